@@ -1,0 +1,1 @@
+//! DLPack for your own tensor types.

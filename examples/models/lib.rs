@@ -1,0 +1,1 @@
+//! dlpack-model-examples

@@ -1,0 +1,1 @@
+//! dlpack-adapter-tests
