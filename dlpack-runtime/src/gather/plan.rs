@@ -10,11 +10,7 @@ pub(super) struct Axis {
 
 impl Axis {
     /// Stands in for an axis that the tensor lacks.
-    pub(super) const ONE: Self = Self {
-        len: 1,
-        src: 0,
-        dst: 0,
-    };
+    pub(super) const ONE: Self = Self { len: 1, src: 0, dst: 0 };
 }
 
 /// Room for the axes of any tensor.
@@ -32,12 +28,8 @@ impl Cursor {
     #[inline(always)]
     pub(super) fn along(self, axis: Axis, steps: usize) -> Self {
         Self {
-            src: self
-                .src
-                .wrapping_offset(axis.src.wrapping_mul(steps as isize)),
-            dst: self
-                .dst
-                .wrapping_offset(axis.dst.wrapping_mul(steps as isize)),
+            src: self.src.wrapping_offset(axis.src.wrapping_mul(steps as isize)),
+            dst: self.dst.wrapping_offset(axis.dst.wrapping_mul(steps as isize)),
         }
     }
 }
@@ -99,14 +91,7 @@ impl<'a> Plan<'a> {
         if let Some(densest) = denser.min_by_key(|&i| step(i)) {
             axes[1..=densest].rotate_right(1);
         }
-        Self {
-            plane: Plane {
-                item,
-                rows: axes[1],
-                columns: axes[0],
-            },
-            stack: &axes[2..],
-        }
+        Self { plane: Plane { item, rows: axes[1], columns: axes[0] }, stack: &axes[2..] }
     }
 
     /// Calls `visit` with the first item of each plane.

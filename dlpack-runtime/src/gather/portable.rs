@@ -31,11 +31,7 @@ pub(super) unsafe fn copy(plane: &Plane, at: Cursor) {
 ///
 /// `at` is valid for `plane`, and `SIZE` is `plane.item` or 0.
 unsafe fn copy_sized<const SIZE: usize>(plane: &Plane, at: Cursor) {
-    let &Plane {
-        item,
-        rows,
-        columns,
-    } = plane;
+    let &Plane { item, rows, columns } = plane;
     let item = if SIZE == 0 { item } else { SIZE };
     // Where the outer loop comes back to the same cache lines, the inner axis is cut into bands
     // that stay cached between visits: long ones for a few channels, short ones for a transpose.
@@ -51,19 +47,12 @@ unsafe fn copy_sized<const SIZE: usize>(plane: &Plane, at: Cursor) {
 
     let mut done = 0;
     while done < inner.len {
-        let line = Axis {
-            len: band.min(inner.len - done),
-            ..inner
-        };
+        let line = Axis { len: band.min(inner.len - done), ..inner };
         for i in 0..outer.len {
             let at = at.along(inner, done).along(outer, i);
             if line.src == 0 && line.dst == item as isize {
                 // Spelling out the steps of a broadcast lets the compiler vectorise it.
-                let line = Axis {
-                    src: 0,
-                    dst: item as isize,
-                    ..line
-                };
+                let line = Axis { src: 0, dst: item as isize, ..line };
                 // SAFETY: the line is part of the plane.
                 unsafe { copy_line(line, item, at) };
             } else {

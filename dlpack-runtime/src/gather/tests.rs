@@ -39,11 +39,7 @@ struct Case {
 
 impl Case {
     fn new(shape: &[i64], strides: &[i64], item: usize) -> Self {
-        Self {
-            shape: shape.to_vec(),
-            strides: strides.to_vec(),
-            item,
-        }
+        Self { shape: shape.to_vec(), strides: strides.to_vec(), item }
     }
 
     /// A view of a dense array: permuted, and now and then flipped, stepped, cropped, broadcast or
@@ -68,11 +64,7 @@ impl Case {
             axes.insert(random.below(axes.len() + 1), (len, stride));
         }
         let (shape, strides) = axes.into_iter().unzip();
-        Self {
-            shape,
-            strides,
-            item,
-        }
+        Self { shape, strides, item }
     }
 
     /// The byte offset of each element, in row-major order.
@@ -80,21 +72,15 @@ impl Case {
         let mut offsets = vec![0];
         for (&len, &stride) in self.shape.iter().zip(&self.strides) {
             let step = move |i| (i * stride) as isize * self.item as isize;
-            offsets = offsets
-                .iter()
-                .flat_map(|base| (0..len).map(move |i| base + step(i)))
-                .collect();
+            offsets =
+                offsets.iter().flat_map(|base| (0..len).map(move |i| base + step(i))).collect();
         }
         offsets
     }
 
     /// Copies by both routes, to an address that is `skew` past a multiple of 64 if one is given.
     fn check(&self, random: &mut Random, skew: Option<usize>) {
-        let Self {
-            shape,
-            strides,
-            item,
-        } = self;
+        let Self { shape, strides, item } = self;
         let offsets = self.offsets();
         let first = random.one_of(&[0, 0, 1, 3]) - offsets.iter().min().unwrap();
         let mut source = vec![0; (first + offsets.iter().max().unwrap()) as usize + item];
@@ -124,10 +110,7 @@ impl Case {
             let (before, rest) = output.split_at(start);
             let (copied, after) = rest.split_at(expected.len());
             assert!(copied == expected, "{self:?}, portable: {force_portable}");
-            assert!(
-                before.iter().chain(after).all(|&byte| byte == 0xa5),
-                "{self:?}"
-            );
+            assert!(before.iter().chain(after).all(|&byte| byte == 0xa5), "{self:?}");
         }
     }
 }
@@ -184,10 +167,7 @@ mod vector {
     /// The kernel that `gather` takes, and the size of its items.
     fn kernel(case: &Case) -> (Option<Kernel>, usize) {
         let plane = Plan::new(&case.shape, &case.strides, case.item, &mut { NO_AXES }).plane;
-        assert!(
-            std::is_x86_feature_detected!("avx2"),
-            "these tests need AVX2"
-        );
+        assert!(std::is_x86_feature_detected!("avx2"), "these tests need AVX2");
         (Kernel::choose(&plane), plane.item)
     }
 
@@ -201,16 +181,8 @@ mod vector {
                 (None, _) => {}
             }
         }
-        assert!(
-            [1, 2, 3, 4, 6, 8, 12, 16]
-                .iter()
-                .all(|&item| shuffles[item] >= 5),
-            "{shuffles:?}"
-        );
-        assert!(
-            [1, 2, 4, 8].iter().all(|&item| transposes[item] >= 5),
-            "{transposes:?}"
-        );
+        assert!([1, 2, 3, 4, 6, 8, 12, 16].iter().all(|&item| shuffles[item] >= 5), "{shuffles:?}");
+        assert!([1, 2, 4, 8].iter().all(|&item| transposes[item] >= 5), "{transposes:?}");
     }
 
     #[test]
@@ -228,10 +200,7 @@ mod vector {
                     Case::new(&[h, w, c], &[w, 1, 0], item),
                     Case::new(&[h, w], &[w, -1], item),
                 ] {
-                    assert!(
-                        matches!(kernel(&case).0, Some(Kernel::Shuffle(_))),
-                        "{case:?}"
-                    );
+                    assert!(matches!(kernel(&case).0, Some(Kernel::Shuffle(_))), "{case:?}");
                     case.check(&mut random, None);
                 }
             }

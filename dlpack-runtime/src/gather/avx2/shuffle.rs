@@ -29,11 +29,7 @@ pub(in crate::gather) struct Shuffle {
 
 impl Shuffle {
     pub(super) fn new(cpu: Avx2, plane: &Plane) -> Option<Self> {
-        let &Plane {
-            item,
-            rows,
-            columns,
-        } = plane;
+        let &Plane { item, rows, columns } = plane;
         Self::with_roles(cpu, item, Axis::ONE, rows, columns)
             .or_else(|| Self::with_roles(cpu, item, Axis::ONE, columns, rows))
             .or_else(|| Self::with_roles(cpu, item, rows, columns, Axis::ONE))
@@ -61,15 +57,7 @@ impl Shuffle {
             }
         }
         let (src, dst) = (src.lane_offsets(), dst.lane_offsets());
-        Some(Self {
-            cpu,
-            lines,
-            pixels,
-            group,
-            src,
-            dst,
-            picks,
-        })
+        Some(Self { cpu, lines, pixels, group, src, dst, picks })
     }
 
     /// # Safety
@@ -91,15 +79,7 @@ impl Shuffle {
     /// As for [`Self::copy`], and a group has `N` lanes.
     #[target_feature(enable = "avx2")]
     unsafe fn copy_lanes<const N: usize>(&self, at: Cursor) {
-        let &Self {
-            cpu,
-            lines,
-            pixels,
-            group,
-            src,
-            dst,
-            ..
-        } = self;
+        let &Self { cpu, lines, pixels, group, src, dst, .. } = self;
         let mut picks = [[cpu.zero(); N]; N];
         for (vectors, tables) in picks.iter_mut().zip(&self.picks) {
             for (vector, table) in vectors.iter_mut().zip(tables) {
@@ -116,10 +96,8 @@ impl Shuffle {
                 let high = low.along(pixels, group.pixels);
                 let mut inputs = [cpu.zero(); N];
                 for (input, offset) in inputs.iter_mut().zip(src) {
-                    let (low, high) = (
-                        low.src.wrapping_offset(offset),
-                        high.src.wrapping_offset(offset),
-                    );
+                    let (low, high) =
+                        (low.src.wrapping_offset(offset), high.src.wrapping_offset(offset));
                     // SAFETY: both groups are in the plane, and their lanes hold only their items.
                     *input = unsafe { cpu.load_lanes(low, high) };
                 }
@@ -128,10 +106,8 @@ impl Shuffle {
                     for (&input, &picks) in inputs.iter().zip(picks) {
                         output = cpu.pick(output, input, picks);
                     }
-                    let (low, high) = (
-                        low.dst.wrapping_offset(offset),
-                        high.dst.wrapping_offset(offset),
-                    );
+                    let (low, high) =
+                        (low.dst.wrapping_offset(offset), high.dst.wrapping_offset(offset));
                     // SAFETY: both groups are in the plane, and their lanes hold only their items.
                     unsafe { cpu.store_lanes(low, high, output) };
                 }
@@ -153,12 +129,7 @@ impl Group {
         // The largest power of two that divides both an item and a lane.
         let shift = (item | LANE).trailing_zeros();
         let (pixels, lanes) = (LANE >> shift, (item >> shift) * channels);
-        (lanes <= MAX_LANES).then_some(Self {
-            item,
-            channels,
-            pixels,
-            lanes,
-        })
+        (lanes <= MAX_LANES).then_some(Self { item, channels, pixels, lanes })
     }
 }
 
@@ -176,22 +147,12 @@ impl Side {
         let planar = pixel_step.unsigned_abs() == group.item;
         let packed = channel_step.unsigned_abs() == group.item
             && pixel_step.unsigned_abs() == group.item * group.channels;
-        (planar || packed).then_some(Self {
-            group,
-            pixel_step,
-            channel_step,
-            planar,
-        })
+        (planar || packed).then_some(Self { group, pixel_step, channel_step, planar })
     }
 
     /// Where an item starts, with the group's lanes laid end to end.
     fn position(&self, pixel: usize, channel: usize) -> usize {
-        let Group {
-            item,
-            channels,
-            pixels,
-            ..
-        } = self.group;
+        let Group { item, channels, pixels, .. } = self.group;
         let by_address = |i, len: usize, step| if step < 0 { len - 1 - i } else { i };
         let pixel = by_address(pixel, pixels, self.pixel_step);
         if self.planar {
@@ -202,17 +163,11 @@ impl Side {
     }
 
     fn lane_offsets(&self) -> [isize; MAX_LANES] {
-        let Group {
-            channels, lanes, ..
-        } = self.group;
+        let Group { channels, lanes, .. } = self.group;
         let mut offsets = [0; MAX_LANES];
         for (lane, offset) in offsets[..lanes].iter_mut().enumerate() {
             // Any item of the lane's run locates it: take a channel of the first pixel.
-            let channel = if self.planar {
-                lane * channels / lanes
-            } else {
-                0
-            };
+            let channel = if self.planar { lane * channels / lanes } else { 0 };
             let from_item = (lane * LANE) as isize - self.position(0, channel) as isize;
             *offset = channel as isize * self.channel_step + from_item;
         }

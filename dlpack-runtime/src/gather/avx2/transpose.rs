@@ -24,11 +24,7 @@ pub(in crate::gather) struct Transpose {
 
 impl Transpose {
     pub(super) fn new(cpu: Avx2, &plane: &Plane) -> Option<Self> {
-        let Plane {
-            item,
-            rows,
-            columns,
-        } = plane;
+        let Plane { item, rows, columns } = plane;
         let fits = matches!(item, 1 | 2 | 4 | 8)
             && rows.src.unsigned_abs() == item
             && rows.len * item >= LANE
@@ -38,11 +34,7 @@ impl Transpose {
 
     /// Whether the plane at `dst` is large, and made of whole cache lines.
     pub(in crate::gather) fn streams(&self, dst: *mut u8) -> bool {
-        let Plane {
-            item,
-            rows,
-            columns,
-        } = self.plane;
+        let Plane { item, rows, columns } = self.plane;
         let pitch = rows.dst.unsigned_abs();
         rows.len * pitch >= STREAM_FROM
             && (dst.addr() | pitch | (columns.len * item)) % CACHE_LINE == 0
@@ -67,20 +59,11 @@ impl Transpose {
     /// As for [`Self::copy`], and `N` items fill a lane.
     #[target_feature(enable = "avx2")]
     unsafe fn copy_bands<const N: usize>(&self, mut at: Cursor) {
-        let (
-            cpu,
-            Plane {
-                mut rows, columns, ..
-            },
-        ) = (self.cpu, self.plane);
+        let (cpu, Plane { mut rows, columns, .. }) = (self.cpu, self.plane);
         let stream = self.streams(at.dst);
         if rows.src < 0 {
             at = at.along(rows, rows.len - 1);
-            rows = Axis {
-                src: -rows.src,
-                dst: -rows.dst,
-                ..rows
-            };
+            rows = Axis { src: -rows.src, dst: -rows.dst, ..rows };
         }
 
         // A band is two blocks wide. The last blocks along either axis may overlap earlier ones.

@@ -1,0 +1,147 @@
+//! The standard containers, the buffers and the tensor types as exports.
+
+use alloc::borrow::Cow;
+use alloc::boxed::Box;
+use alloc::rc::Rc;
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+
+use super::{Access, AsDlpack, AsDlpackMut, Description, Facts, IntoDlpack, Overrides, Storage};
+use crate::error::{Error, Rejected};
+use crate::storage::{Buffer, BufferMut, DeviceBuffer};
+use crate::tensor::{Loan, ManagedTensor, Region, TensorView, TensorViewMut};
+use crate::value::Element;
+
+/// Implements the named public traits for a [`Storage`] type.
+macro_rules! exports {
+    ($generics:tt $type:ty, $name:literal: $($trait:ident),+) => {
+        $($crate::convert::exports!(@$trait $generics $type, $name);)+
+    };
+    (@IntoDlpack [$($generics:tt)*] $type:ty, $name:literal) => {
+        impl<$($generics)*> $crate::IntoDlpack for $type where Self: Send + 'static {
+            #[inline]
+            fn into_dlpack(self) -> Result<$crate::ManagedTensor, $crate::Rejected<Self>> {
+                $crate::convert::into_dlpack(self, None, $name)
+            }
+
+            fn __into_dlpack_with(self, overrides: &$crate::convert::Overrides) -> Result<$crate::ManagedTensor, $crate::Rejected<Self>> {
+                $crate::convert::into_dlpack(self, Some(overrides), $name)
+            }
+        }
+    };
+    (@AsDlpack [$($generics:tt)*] $type:ty, $name:literal) => {
+        impl<$($generics)*> $crate::AsDlpack for $type {
+            #[inline]
+            fn as_dlpack(&self) -> Result<$crate::TensorView<'_>, $crate::Error> {
+                let loan = $crate::convert::Storage::lend(self, &$crate::convert::Description::NONE);
+                $crate::convert::as_dlpack(loan, $name)
+            }
+        }
+    };
+    (@AsDlpackMut [$($generics:tt)*] $type:ty, $name:literal) => {
+        impl<$($generics)*> $crate::AsDlpackMut for $type {
+            #[inline]
+            fn as_dlpack_mut(&mut self) -> Result<$crate::TensorViewMut<'_>, $crate::Error> {
+                let loan = $crate::convert::Storage::lend_mut(self, &$crate::convert::Description::NONE);
+                $crate::convert::as_dlpack_mut(loan, $name)
+            }
+        }
+    };
+}
+pub(crate) use exports;
+
+/// Flat storage: its facts, its shared region and, if it can be written, its exclusive one.
+macro_rules! flat {
+    ($([$($generics:tt)*] $type:ty = $facts:expr, $region:path $(, $region_mut:path)?;)*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl<$($generics)*> Storage for $type {
+            const FACTS: Facts = $facts;
+
+            #[inline]
+            fn lend<'a>(&'a self, outer: &Description<'_>) -> Result<Loan<'a>, Error> {
+                outer.lay_out($region(self))
+            }
+
+            $(#[inline]
+            fn lend_mut<'a>(&'a mut self, outer: &Description<'_>) -> Result<Loan<'a>, Error> {
+                outer.lay_out($region_mut(self))
+            })?
+        }
+    )*};
+}
+
+flat! {
+    [T: Element] Vec<T> = Facts::flat::<T>(Access::Writable), Region::shared::<T>, Region::exclusive::<T>;
+    [T: Element] Box<[T]> = Facts::flat::<T>(Access::Writable), Region::shared::<T>, Region::exclusive::<T>;
+    [T: Element] &mut [T] = Facts::flat::<T>(Access::Writable), Region::shared::<T>, Region::exclusive::<T>;
+    [T: Element, const N: usize] [T; N] = inline::<T>(N), Region::shared::<T>, Region::exclusive::<T>;
+    [T: Element, const N: usize] Box<[T; N]> = inline::<T>(N), boxed, boxed_mut;
+    [T: Element] &[T] = Facts::flat::<T>(Access::ReadOnly), Region::shared::<T>;
+    [T: Element] Arc<[T]> = Facts::flat::<T>(Access::ReadOnly), Region::shared::<T>;
+    [T: Element] Arc<Vec<T>> = Facts::flat::<T>(Access::ReadOnly), Region::shared::<T>;
+    [T: Element] Rc<[T]> = Facts::flat::<T>(Access::ReadOnly), Region::shared::<T>;
+    [T: Element] Rc<Vec<T>> = Facts::flat::<T>(Access::ReadOnly), Region::shared::<T>;
+    [T: Element] Cow<'_, [T]> = Facts::flat::<T>(Access::ReadOnly), Region::shared::<T>;
+    [T: Element] Buffer<T> = Facts { adopts: true, ..Facts::flat::<T>(Access::Either) }, Buffer::region, Buffer::region_mut;
+    [T: Element] BufferMut<T> = Facts { adopts: true, ..Facts::flat::<T>(Access::Writable) }, BufferMut::region, BufferMut::region_mut;
+    [T: Element] DeviceBuffer<T> = Facts { adopts: true, host_only: false, ..Facts::flat::<T>(Access::Either) }, DeviceBuffer::region, DeviceBuffer::region_mut;
+}
+
+const fn inline<T: Element>(len: usize) -> Facts {
+    Facts { inline_len: Some(len), ..Facts::flat::<T>(Access::Writable) }
+}
+
+fn boxed<T: Element, const N: usize>(array: &[T; N]) -> Region<'_> {
+    Region::shared(array)
+}
+
+fn boxed_mut<T: Element, const N: usize>(array: &mut [T; N]) -> Region<'_> {
+    Region::exclusive(array)
+}
+
+exports!([T: Element] Vec<T>, "Vec": IntoDlpack, AsDlpack, AsDlpackMut);
+exports!([T: Element] Box<[T]>, "Box": IntoDlpack, AsDlpack, AsDlpackMut);
+exports!([T: Element] Arc<[T]>, "Arc": IntoDlpack, AsDlpack);
+exports!([T: Element] Buffer<T>, "Buffer": IntoDlpack, AsDlpack, AsDlpackMut);
+exports!([T: Element] BufferMut<T>, "BufferMut": IntoDlpack, AsDlpack, AsDlpackMut);
+exports!([T: Element] DeviceBuffer<T>, "DeviceBuffer": IntoDlpack, AsDlpack, AsDlpackMut);
+
+impl<T: Element> AsDlpack for [T] {
+    fn as_dlpack(&self) -> Result<TensorView<'_>, Error> {
+        super::as_dlpack(Description::NONE.lay_out(Region::shared(self)), "a slice")
+    }
+}
+
+impl<T: Element> AsDlpackMut for [T] {
+    fn as_dlpack_mut(&mut self) -> Result<TensorViewMut<'_>, Error> {
+        super::as_dlpack_mut(Description::NONE.lay_out(Region::exclusive(self)), "a slice")
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl Storage for ManagedTensor {
+    const FACTS: Facts = Facts { gives_back: true, ..Facts::UNKNOWN };
+
+    #[inline]
+    fn lend<'a>(&'a self, outer: &Description<'_>) -> Result<Loan<'a>, Error> {
+        outer.apply_to(self.view().into())
+    }
+
+    #[inline]
+    fn lend_mut<'a>(&'a mut self, outer: &Description<'_>) -> Result<Loan<'a>, Error> {
+        outer.apply_to(ManagedTensor::lend(self))
+    }
+}
+
+exports!([] ManagedTensor, "ManagedTensor": AsDlpack, AsDlpackMut);
+
+impl IntoDlpack for ManagedTensor {
+    #[inline]
+    fn into_dlpack(self) -> Result<Self, Rejected<Self>> {
+        Ok(self)
+    }
+
+    fn __into_dlpack_with(self, overrides: &Overrides) -> Result<Self, Rejected<Self>> {
+        super::into_dlpack(self, Some(overrides), "ManagedTensor")
+    }
+}

@@ -1,0 +1,187 @@
+//! Memory on any device, which the host never reads.
+
+use alloc::boxed::Box;
+use core::ffi::c_void;
+use core::fmt;
+use core::marker::PhantomData;
+
+use crate::error::Error;
+use crate::ffi;
+use crate::tensor::{
+    Address, Descriptor, DeviceOwner, Holder, Keeper, Link, Owner, Place, Reading, Region,
+};
+use crate::value::{Device, Element, Item, Stream};
+
+/// Elements on any device. It has no `Deref`, so safe code cannot read them as a host slice.
+///
+/// It adopts a tensor's memory with no copy, and keeps its device, its stream and its read-only flag.
+pub struct DeviceBuffer<T> {
+    raw: RawDeviceBuffer,
+    element: PhantomData<T>,
+}
+
+/// While `owner` lives, `place` holds initialised bytes that nothing else writes. If `writable`, they
+/// may be written, and nothing else reads them, once the owner's claim is upgraded.
+struct RawDeviceBuffer {
+    place: Place,
+    writable: bool,
+    owner: Owner,
+}
+
+// SAFETY: the buffer never reads through its pointer, and an `Owner` is `Send`.
+unsafe impl Send for RawDeviceBuffer {}
+// SAFETY: as for `Send`; an `Owner` is `Sync` too.
+unsafe impl Sync for RawDeviceBuffer {}
+
+struct UserOwner<O>(O);
+
+impl<O: DeviceOwner> Keeper for UserOwner<O> {
+    fn hook(&self) -> Option<&dyn DeviceOwner> {
+        Some(&self.0)
+    }
+}
+
+impl<T: Element> DeviceBuffer<T> {
+    /// Wraps `len` writable elements at `pointer`, which `owner` keeps alive.
+    ///
+    /// # Safety
+    ///
+    /// - `pointer` is an address on `device`, or its opaque handle, with `len` initialised elements.
+    /// - They stay valid until `owner` is dropped, and until then nothing else uses them, apart from
+    ///   work that is already queued on `stream`. On the host there is no such work.
+    /// - The owner's hooks do what they say when they return `Ok`.
+    pub unsafe fn from_raw_parts(
+        pointer: *mut T,
+        len: usize,
+        device: Device,
+        stream: Stream,
+        owner: impl DeviceOwner,
+    ) -> Self {
+        let place = Place {
+            start: Address::at(pointer.cast()),
+            bytes: len * size_of::<T>(),
+            device,
+            stream,
+            is_slice: false,
+        };
+        let owner = Owner::kept(Box::new(UserOwner(owner)));
+        Self { raw: RawDeviceBuffer { place, writable: true, owner }, element: PhantomData }
+    }
+
+    /// Adopts the span of a tensor. `take_owner` is called only if it can be.
+    ///
+    /// # Safety
+    ///
+    /// `descriptor` and the owner are the parts of one `ManagedTensor`.
+    #[inline]
+    pub(crate) unsafe fn adopt(
+        descriptor: &Descriptor,
+        reading: Reading,
+        take_owner: impl FnOnce() -> Owner,
+    ) -> Result<Self, Error> {
+        let item = Item::of::<T>();
+        descriptor.span_len(&item, reading)?;
+        let device = descriptor.device();
+        // The buffer can be exported with another layout or dtype, and imported as a host slice.
+        let reaches_host = device.is_host() || device.is_managed();
+        let hides_bools = descriptor.dtype().code() == ffi::kDLBool && reading == Reading::Bytes;
+        let writable = !descriptor.read_only
+            && !(reaches_host && (hides_bools || descriptor.layout().has_gaps()));
+        let place = Place {
+            start: descriptor.start(),
+            bytes: descriptor.span_bytes(),
+            device,
+            stream: descriptor.stream,
+            is_slice: false,
+        };
+        Ok(Self {
+            raw: RawDeviceBuffer { place, writable, owner: take_owner() },
+            element: PhantomData,
+        })
+    }
+
+    #[inline]
+    pub(crate) fn region(&self) -> Region<'_> {
+        // SAFETY: the buffer's promise is the region's, and writing takes `&mut self`.
+        unsafe {
+            Region::new(self.raw.place, Item::of::<T>(), false, Link::Shared(&self.raw.owner))
+        }
+    }
+
+    #[inline]
+    pub(crate) fn region_mut(&mut self) -> Region<'_> {
+        // SAFETY: the buffer's promise is the region's, and it holds for as long as the owner lives.
+        unsafe {
+            Region::new(
+                self.raw.place,
+                Item::of::<T>(),
+                self.raw.writable,
+                Link::Held(&mut self.raw),
+            )
+        }
+    }
+
+    /// Moves the owner out, and leaves the buffer empty.
+    pub(crate) fn vacate(&mut self) -> Owner {
+        self.raw.vacate()
+    }
+}
+
+impl<T> DeviceBuffer<T> {
+    /// The number of elements, from the lowest to the highest.
+    pub fn len(&self) -> usize {
+        self.raw.place.bytes / size_of::<T>()
+    }
+
+    /// Whether there are no elements.
+    pub fn is_empty(&self) -> bool {
+        self.raw.place.bytes == 0
+    }
+
+    /// Where the memory is.
+    pub fn device(&self) -> Device {
+        self.raw.place.device
+    }
+
+    /// The stream on which the data is ready.
+    pub fn stream(&self) -> Stream {
+        self.raw.place.stream
+    }
+
+    /// Whether writing to the memory is forbidden.
+    pub fn is_read_only(&self) -> bool {
+        !self.raw.writable
+    }
+
+    /// The device address of the lowest element, or the opaque handle.
+    pub fn data_ptr(&self) -> *mut c_void {
+        self.raw.place.start.base.cast()
+    }
+
+    /// The distance from an opaque handle to the lowest element. It is 0 on the host, CUDA and ROCm.
+    pub fn byte_offset(&self) -> u64 {
+        self.raw.place.start.offset
+    }
+}
+
+impl Holder for RawDeviceBuffer {
+    fn owner(&self) -> &Owner {
+        &self.owner
+    }
+
+    fn vacate(&mut self) -> Owner {
+        (self.place.start, self.place.bytes) = (Address::NULL, 0);
+        self.owner.take()
+    }
+}
+
+impl<T> fmt::Debug for DeviceBuffer<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("DeviceBuffer")
+            .field("len", &self.len())
+            .field("device", &self.device())
+            .field("stream", &self.stream())
+            .field("read_only", &self.is_read_only())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,77 @@
+//! Explicit copies of a host tensor into contiguous memory.
+
+use super::{Address, Allocation, Descriptor, ManagedTensor, Owner};
+use crate::error::Error;
+use crate::gather::gather;
+use crate::value::{DataType, Device, Layout, Order};
+
+impl Descriptor {
+    /// The bytes that a contiguous copy takes.
+    pub(crate) fn copy_bytes(&self) -> Result<usize, Error> {
+        let Some(element) = self.element_bytes() else { return Ok(self.span_bytes()) };
+        let bytes = self.layout().count() as u128 * element as u128;
+        isize::try_from(bytes).map(isize::unsigned_abs).map_err(|_| Allocation::failed(bytes))
+    }
+
+    /// Copies the elements to `target`. `order` applies to all but the last `item_rank` axes.
+    ///
+    /// # Safety
+    ///
+    /// The memory is alive, on the host, and not written during the call. `target` is a separate
+    /// block with room for [`copy_bytes`](Self::copy_bytes), all of which this initialises.
+    pub(crate) unsafe fn copy_to(&self, target: *mut u8, order: Order, item_rank: usize) {
+        if self.layout().count() == 0 {
+            return;
+        }
+        let source = self.first().base.cast_const();
+        let Some(element) = self.element_bytes() else {
+            // SAFETY: packed elements are contiguous, so the span is the whole copy.
+            return unsafe { source.copy_to_nonoverlapping(target, self.span_bytes()) };
+        };
+        let mut axes = self.layout().to_axes();
+        let (shape, strides) = axes.parts_mut();
+        if order == Order::ColumnMajor {
+            let outer = shape.len().saturating_sub(item_rank);
+            shape[..outer].reverse();
+            strides[..outer].reverse();
+        }
+        // SAFETY: the layout is not empty, and the descriptor proves that its offsets fit `isize`.
+        // Reordering axes changes neither. The caller vouches for both memories.
+        unsafe { gather(source, shape, strides, element, target) }
+    }
+
+    /// A writable, row-major copy on the CPU, aligned to 256 bytes.
+    ///
+    /// # Safety
+    ///
+    /// The memory is alive, and not written during the call.
+    pub(crate) unsafe fn copy(&self) -> Result<ManagedTensor, Error> {
+        self.check_host()?;
+        let (allocation, start) = Allocation::aligned(self.copy_bytes()?, 1, false)?;
+        // SAFETY: the memory is on the host, the caller vouches for the rest, and the new block has room.
+        unsafe { self.copy_to(start.as_ptr(), Order::RowMajor, 0) };
+        let layout = Layout::row_major(self.layout().shape())?;
+        let first = Address::at(start.as_ptr());
+        let mut copy =
+            Self::with_padding(first, Device::CPU, self.dtype(), self.is_padded(), layout)?;
+        copy.read_only = false;
+        // SAFETY: the allocation holds the whole span, initialised, and nothing else points to it.
+        Ok(unsafe { ManagedTensor::from_parts(copy, Owner::heap(allocation)) })
+    }
+}
+
+impl ManagedTensor {
+    /// A writable, row-major tensor of zeros on the CPU, aligned to 256 bytes.
+    #[cfg_attr(not(feature = "python"), expect(dead_code))]
+    pub(crate) fn zeroed(dtype: DataType, shape: &[i64]) -> Result<Self, Error> {
+        dtype.validate()?;
+        let layout = Layout::row_major(shape)?;
+        let (_, bytes) = super::descriptor::extent(dtype, false, &layout)?;
+        let (allocation, start) = Allocation::aligned(bytes, 1, true)?;
+        let mut descriptor =
+            Descriptor::new(Address::at(start.as_ptr()), Device::CPU, dtype, layout)?;
+        descriptor.read_only = false;
+        // SAFETY: the allocation holds the whole span, zeroed, and nothing else points to it.
+        Ok(unsafe { Self::from_parts(descriptor, Owner::heap(allocation)) })
+    }
+}

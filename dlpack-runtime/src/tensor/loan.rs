@@ -1,0 +1,256 @@
+//! Borrowed memory on its way out: a flat region, and the tensor that is proved to lie inside one.
+
+use core::marker::PhantomData;
+use core::ptr::NonNull;
+
+use super::descriptor::extent;
+use super::{Address, Descriptor, Holder, Owner, TensorView, TensorViewMut};
+use crate::error::{Error, error};
+use crate::value::{DataType, Device, Element, Item, ItemAxes, Layout, Stream};
+
+/// The way from borrowed memory to its claim and its stream hook.
+pub(crate) enum Link<'a> {
+    None,
+    Shared(&'a Owner),
+    Held(&'a mut (dyn Holder + 'static)),
+}
+
+impl<'a> Link<'a> {
+    #[inline]
+    fn into_owner(self) -> Option<&'a Owner> {
+        match self {
+            Self::None => None,
+            Self::Shared(owner) => Some(owner),
+            Self::Held(holder) => Some(holder.owner()),
+        }
+    }
+}
+
+/// Where a flat run of memory is.
+#[derive(Clone, Copy)]
+pub(crate) struct Place {
+    pub(crate) start: Address,
+    pub(crate) bytes: usize,
+    pub(crate) device: Device,
+    pub(crate) stream: Stream,
+    /// Rust reads it as a slice, so it may be exported as CPU memory whatever `device` says.
+    pub(crate) is_slice: bool,
+}
+
+impl Place {
+    #[inline]
+    pub(crate) fn of_slice<T>(slice: *const [T]) -> Self {
+        Self {
+            start: Address::at(slice.cast_mut().cast()),
+            bytes: slice.len() * size_of::<T>(),
+            device: Device::CPU,
+            stream: Stream::LEGACY_DEFAULT,
+            is_slice: true,
+        }
+    }
+}
+
+/// Flat storage, borrowed for `'a`: exclusively if it is writable, and otherwise frozen.
+pub struct Region<'a> {
+    place: Place,
+    item: Item,
+    writable: bool,
+    link: Link<'a>,
+}
+
+impl<'a> Region<'a> {
+    /// Borrows a slice, read-only.
+    #[inline]
+    pub fn shared<T: Element>(slice: &'a [T]) -> Self {
+        Self {
+            place: Place::of_slice(slice),
+            item: Item::of::<T>(),
+            writable: false,
+            link: Link::None,
+        }
+    }
+
+    /// Borrows a slice, writable.
+    #[inline]
+    pub fn exclusive<T: Element>(slice: &'a mut [T]) -> Self {
+        Self {
+            place: Place::of_slice(&raw mut *slice),
+            item: Item::of::<T>(),
+            writable: true,
+            link: Link::None,
+        }
+    }
+
+    /// # Safety
+    ///
+    /// For `'a`, and after that while an owner vacated from `link` lives, `place` holds initialised
+    /// `item`s, which nothing else writes. If `writable`, they may be written, and nothing else reads
+    /// them, once the claim behind `link` is upgraded.
+    #[inline]
+    pub(crate) unsafe fn new(place: Place, item: Item, writable: bool, link: Link<'a>) -> Self {
+        Self { place, item, writable, link }
+    }
+
+    #[inline]
+    pub(crate) fn item(&self) -> &Item {
+        &self.item
+    }
+
+    #[inline]
+    pub(crate) fn place(&self) -> &Place {
+        &self.place
+    }
+
+    /// Proves that a tensor whose first element is `offset` bytes in lies inside the region.
+    /// `device` is where the caller says that it is.
+    #[inline]
+    pub(crate) fn lay_out(
+        self,
+        dtype: DataType,
+        device: Option<Device>,
+        layout: Layout,
+        offset: i64,
+    ) -> Result<Loan<'a>, Error> {
+        let Self { place, item, writable, link } = self;
+        if dtype != item.dtype && !item.is_byte() {
+            let stored = item.dtype;
+            return Err(error!(
+                DataType,
+                "expected `u8` storage for the run-time dtype {dtype}, got {stored}"
+            ));
+        }
+        let stored = place.device;
+        let device = match device {
+            None | Some(Device::CPU) if place.is_slice => Device::CPU,
+            Some(device) if device != stored => {
+                return Err(error!(
+                    Device,
+                    "expected the device of the storage, {stored}, got {device}"
+                ));
+            }
+            _ => stored,
+        };
+
+        dtype.validate()?;
+        let (below, span) = extent(dtype, false, &layout)?;
+        let mut first = Address::NULL;
+        if span != 0 {
+            let start = usize::try_from(offset).ok().and_then(|offset| offset.checked_sub(below));
+            if start.and_then(|start| start.checked_add(span)).is_none_or(|end| end > place.bytes) {
+                return Err(outside(layout, i128::from(offset) - below as i128, span, place.bytes));
+            }
+            first = place.start.moved(offset as isize, device);
+        }
+        let align = dtype.alignment();
+        if device.has_addresses() && first.base.addr() & (align - 1) != 0 {
+            let address = first.base;
+            return Err(error!(
+                Alignment,
+                "expected {dtype} aligned to {align} bytes, got the address {address:p}: keep the bytes in a `Buffer`, whose copies are aligned"
+            ));
+        }
+
+        let mut descriptor = Descriptor::new(first, device, dtype, layout)?;
+        descriptor.read_only = !writable;
+        descriptor.stream = place.stream;
+        descriptor.synchronized = place.is_slice;
+        let bools = NonNull::new(place.start.base)
+            .filter(|_| item.is_bool && writable && place.is_slice)
+            .map(|start| NonNull::slice_from_raw_parts(start, place.bytes));
+        Ok(Loan { descriptor, link, bools, borrow: PhantomData })
+    }
+}
+
+#[cold]
+fn outside(layout: Layout, start: i128, span: usize, bytes: usize) -> Error {
+    let end = start + span as i128;
+    error!(
+        Layout,
+        "expected a layout inside the storage's {bytes} bytes, got {layout}, which covers bytes {start} to {end}"
+    )
+}
+
+/// A tensor whose memory is borrowed for `'a`: exclusively if it is writable, and otherwise frozen.
+pub struct Loan<'a> {
+    pub(super) descriptor: Descriptor,
+    pub(super) link: Link<'a>,
+    /// Writable memory that the lender reads as `bool`s.
+    pub(super) bools: Option<NonNull<[u8]>>,
+    borrow: PhantomData<&'a mut [u8]>,
+}
+
+impl<'a> Loan<'a> {
+    /// # Safety
+    ///
+    /// For `'a`, and after that while an owner vacated from `link` lives, the descriptor's elements
+    /// are initialised and nothing else writes them. The same holds for its gaps, unless it has
+    /// `private_gaps`. If it is not `read_only`, the elements may be written, and nothing else reads
+    /// them, once the claim behind `link` is upgraded.
+    #[inline]
+    pub(crate) unsafe fn new(descriptor: Descriptor, link: Link<'a>) -> Self {
+        Self { descriptor, link, bools: None, borrow: PhantomData }
+    }
+
+    #[inline]
+    pub(crate) fn descriptor(&self) -> &Descriptor {
+        &self.descriptor
+    }
+
+    /// Gives up the right to write.
+    #[inline]
+    pub(crate) fn make_read_only(&mut self) {
+        self.descriptor.read_only = true;
+        self.descriptor.legacy = false;
+    }
+
+    /// The whole span as flat storage, and the offset in bytes of the first element in it.
+    pub(crate) fn into_region(self) -> Result<(Region<'a>, i64), Error> {
+        let descriptor = &self.descriptor;
+        if descriptor.layout().has_gaps() || descriptor.is_padded() {
+            return Err(descriptor.layout_error(
+                "storage with no gaps to lay another view over",
+                "slice the array itself",
+            ));
+        }
+        let place = Place {
+            start: descriptor.start(),
+            bytes: descriptor.span_bytes(),
+            device: descriptor.device(),
+            stream: descriptor.stream,
+            is_slice: self.bools.is_some(),
+        };
+        let (dtype, size) = (descriptor.dtype(), descriptor.element_bytes().unwrap_or(1));
+        let item = Item {
+            dtype,
+            axes: ItemAxes::NONE,
+            size,
+            align: dtype.alignment(),
+            is_bool: self.bools.is_some(),
+        };
+        let below = descriptor.layout().below() * size;
+        Ok((Region { place, item, writable: !descriptor.read_only, link: self.link }, below as i64))
+    }
+
+    /// Lends the tensor to be read.
+    #[inline]
+    pub(crate) fn into_view(self) -> TensorView<'a> {
+        // SAFETY: a loan's memory is alive for `'a`, and nothing else writes to it.
+        unsafe { TensorView::new(self.descriptor, self.link.into_owner()) }
+    }
+
+    /// Lends the tensor to be written, if it may be.
+    #[inline]
+    pub(crate) fn into_view_mut(self) -> Result<TensorViewMut<'a>, Error> {
+        // SAFETY: a writable loan is exclusive for `'a` once the claim behind its link is upgraded.
+        unsafe { TensorViewMut::new(self.descriptor, self.link.into_owner()) }
+    }
+}
+
+impl<'a> From<TensorView<'a>> for Loan<'a> {
+    #[inline]
+    fn from(view: TensorView<'a>) -> Self {
+        let link = view.owner().map_or(Link::None, Link::Shared);
+        // SAFETY: a view is read-only, and its memory is alive and frozen for `'a`.
+        unsafe { Self::new(view.into_descriptor(), link) }
+    }
+}

@@ -1,0 +1,171 @@
+//! The owner of one DLPack tensor.
+
+use core::{fmt, mem};
+
+use super::{Descriptor, Holder, Link, Loan, Owner, TensorView, TensorViewMut, accessors};
+use crate::error::Error;
+use crate::value::Stream;
+
+/// The one owner of a DLPack tensor. Dropping it runs the producer's deleter.
+///
+/// It comes from [`IntoDlpack`](crate::IntoDlpack), from Python, or from a C pointer, and its header
+/// has been validated.
+///
+/// ```
+/// use dlpack_runtime::{DataType, IntoDlpack};
+///
+/// let mut tensor = vec![1.0_f32, 2.0].into_dlpack()?;
+/// assert_eq!((tensor.dtype(), tensor.shape()), (DataType::F32, &[2][..]));
+///
+/// tensor.view_mut()?.into_slice::<f32>()?[0] = 5.0;
+/// assert_eq!(tensor.view().as_slice::<f32>()?, [5.0, 2.0]);
+/// # Ok::<(), dlpack_runtime::Error>(())
+/// ```
+pub struct ManagedTensor {
+    pub(super) descriptor: Descriptor,
+    pub(super) owner: Owner,
+}
+
+impl ManagedTensor {
+    /// # Safety
+    ///
+    /// While `owner` lives, the descriptor's span, gaps included, is initialised and nothing else
+    /// writes to it. Unless it is `read_only`, its elements may be written, and nothing else reads
+    /// them, once the owner's claim is upgraded.
+    #[inline]
+    pub(crate) unsafe fn from_parts(descriptor: Descriptor, owner: Owner) -> Self {
+        Self { descriptor, owner }
+    }
+
+    #[inline]
+    #[cfg(feature = "python")]
+    pub(crate) fn into_parts(self) -> (Descriptor, Owner) {
+        (self.descriptor, self.owner)
+    }
+
+    #[inline]
+    pub(crate) fn descriptor(&self) -> &Descriptor {
+        &self.descriptor
+    }
+
+    accessors!();
+
+    /// Borrows the tensor to read it.
+    #[inline]
+    pub fn view(&self) -> TensorView<'_> {
+        // SAFETY: the owner keeps the memory alive, and writing to it takes `&mut self`.
+        unsafe { TensorView::new(self.descriptor.clone(), Some(&self.owner)) }
+    }
+
+    /// Borrows the tensor to write to it.
+    ///
+    /// # Errors
+    ///
+    /// If it is read-only or legacy, if its elements overlap, or if it came from Python and other
+    /// Rust code has borrowed the same memory.
+    #[inline]
+    pub fn view_mut(&mut self) -> Result<TensorViewMut<'_>, Error> {
+        self.lend().into_view_mut()
+    }
+
+    /// Makes a legacy tensor writable. It does nothing to a versioned one, which has its own flag.
+    ///
+    /// # Safety
+    ///
+    /// The producer allows writes to this memory, and nothing else uses it while Rust does. That is
+    /// false for JAX and TensorFlow, whose arrays are immutable.
+    pub unsafe fn assume_writable(&mut self) {
+        if self.descriptor.legacy {
+            self.descriptor.read_only = false;
+        }
+    }
+
+    /// States the stream on which the data is ready, for a tensor that came from a raw pointer.
+    ///
+    /// # Safety
+    ///
+    /// All work that writes to the memory is done, or is ordered before the end of `stream`.
+    pub unsafe fn set_stream(&mut self, stream: Stream) {
+        self.descriptor.stream = stream;
+    }
+
+    /// Makes the data ready on `stream`, by having it wait for the tensor's current stream.
+    ///
+    /// # Errors
+    ///
+    /// If the two streams differ and the memory has no [hook](crate::DeviceOwner), or the hook fails.
+    pub fn move_to_stream(&mut self, stream: Stream) -> Result<(), Error> {
+        self.view().order_before(stream)?;
+        if !self.device().is_host() {
+            self.descriptor.stream = stream;
+        }
+        Ok(())
+    }
+
+    /// Waits until the work on the tensor's stream is done. Managed memory is then host memory.
+    ///
+    /// # Errors
+    ///
+    /// If the memory is not on the host and has no [hook](crate::DeviceOwner), or the hook fails.
+    pub fn synchronize(&mut self) -> Result<(), Error> {
+        if !self.descriptor.is_on_host() {
+            self.view().with_hook(|hook| hook.synchronize(self.stream()))?;
+            self.descriptor.synchronized = true;
+        }
+        Ok(())
+    }
+
+    /// Gives up the right to write, for good.
+    pub(crate) fn into_read_only(mut self) -> Self {
+        self.descriptor.read_only = true;
+        self.descriptor.legacy = false;
+        self
+    }
+
+    /// The descriptor, and the owner to take or put back.
+    ///
+    /// # Safety
+    ///
+    /// If the caller replaces the owner, it keeps `self` from all use until it restores or vacates it.
+    #[inline]
+    pub(crate) unsafe fn parts_mut(&mut self) -> (&Descriptor, &mut Owner) {
+        (&self.descriptor, &mut self.owner)
+    }
+
+    /// Lends the tensor with all the rights that it has.
+    #[inline]
+    pub(crate) fn lend(&mut self) -> Loan<'_> {
+        let descriptor = self.descriptor.clone();
+        // SAFETY: the promises of `from_parts` hold while the owner lives, and `self` is borrowed.
+        unsafe { Loan::new(descriptor, Link::Held(self)) }
+    }
+
+    /// Prepares the tensor for Python: moves claimed memory out of any exported value, and ends the
+    /// claim. Returns whether it did.
+    ///
+    /// # Safety
+    ///
+    /// The caller does not read or write the memory afterwards without a new claim.
+    #[cfg(feature = "python")]
+    pub(crate) unsafe fn hand_over(&mut self) -> bool {
+        // SAFETY: the caller's promise is the same.
+        unsafe { self.owner.end_claim() }
+    }
+}
+
+impl Holder for ManagedTensor {
+    fn owner(&self) -> &Owner {
+        &self.owner
+    }
+
+    fn vacate(&mut self) -> Owner {
+        let empty = Self { descriptor: Descriptor::empty(self.dtype()), owner: Owner::NONE };
+        mem::replace(self, empty).owner
+    }
+}
+
+impl fmt::Debug for ManagedTensor {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.descriptor.debug("ManagedTensor", f)
+    }
+}

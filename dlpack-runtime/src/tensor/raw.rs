@@ -1,0 +1,177 @@
+//! The door to C: managed tensors from and to raw pointers, versioned and legacy.
+
+use alloc::boxed::Box;
+use core::mem;
+use core::ptr::{self, NonNull};
+
+use super::owner::Hold;
+use super::{Descriptor, ManagedTensor, Owner, export};
+use crate::error::{Error, Rejected, error};
+use crate::ffi::{DLManagedTensor, DLManagedTensorVersioned, DLPACK_MAJOR_VERSION, DLPackVersion};
+
+impl ManagedTensor {
+    /// Takes over a versioned tensor. If that fails, its deleter has been called.
+    ///
+    /// ```
+    /// use dlpack_runtime::{IntoDlpack, ManagedTensor};
+    ///
+    /// let pointer = vec![1_i32, 2, 3].into_dlpack()?.into_raw();
+    /// // SAFETY: `into_raw` gave up this tensor, and nothing else has it.
+    /// let tensor = unsafe { ManagedTensor::from_raw(pointer) }?;
+    /// assert_eq!(tensor.shape(), [3]);
+    /// # Ok::<(), dlpack_runtime::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the pointer is null, the major version is not 1, the rank is above 64, or the header is
+    /// malformed.
+    ///
+    /// # Safety
+    ///
+    /// `pointer` is null, or is a DLPack tensor that the caller owns and gives up:
+    ///
+    /// - Its deleter may be called on any thread.
+    /// - Until then its memory, from the lowest element to the highest, stays valid and initialised.
+    /// - Nothing else writes to that memory while Rust borrows it, nor reads it while Rust borrows it
+    ///   mutably. A [`Buffer`](crate::Buffer) borrows for as long as it lives.
+    /// - On CUDA and ROCm the data is ready on the legacy default stream, unless you call
+    ///   [`set_stream`](Self::set_stream).
+    #[inline]
+    pub unsafe fn from_raw(pointer: *mut DLManagedTensorVersioned) -> Result<Self, Error> {
+        let tensor = NonNull::new(pointer).ok_or_else(null_tensor)?;
+        // SAFETY: the version and the deleter are at the same place in every version.
+        let DLPackVersion { major, minor } = unsafe { (*pointer).version };
+        // SAFETY: likewise.
+        let deleter = unsafe { (*pointer).deleter };
+        // SAFETY: the caller gives up the tensor, and vouches for its deleter.
+        let mut owner = unsafe { Owner::foreign(tensor, deleter) };
+        if major != DLPACK_MAJOR_VERSION {
+            return Err(error!(
+                Version,
+                "expected DLPack version {DLPACK_MAJOR_VERSION}.x, got {major}.{minor}: ask the producer for version {DLPACK_MAJOR_VERSION}"
+            ));
+        }
+        // SAFETY: with this major version the whole struct is ours to read.
+        let DLManagedTensorVersioned { flags, dl_tensor, .. } = unsafe { pointer.read() };
+        // SAFETY: a DLPack tensor's shape and strides are null or have `ndim` values.
+        let descriptor = unsafe { Descriptor::read(&dl_tensor, Some(flags)) }?;
+        if let Hold::Foreign(foreign) = &mut owner.hold {
+            foreign.flags = Some(descriptor.flags() as u8);
+        }
+        // SAFETY: the caller vouches for the memory until the deleter runs.
+        Ok(unsafe { Self::from_parts(descriptor, owner) })
+    }
+
+    /// Takes over a legacy tensor. If that fails, its deleter has been called.
+    ///
+    /// It has no flags, so it is read-only unless you call [`assume_writable`](Self::assume_writable).
+    ///
+    /// # Errors
+    ///
+    /// If the pointer is null, the rank is above 64, or the header is malformed.
+    ///
+    /// # Safety
+    ///
+    /// As for [`from_raw`](Self::from_raw).
+    #[inline]
+    pub unsafe fn from_raw_legacy(pointer: *mut DLManagedTensor) -> Result<Self, Error> {
+        let tensor = NonNull::new(pointer).ok_or_else(null_tensor)?;
+        // SAFETY: the caller vouches for the struct.
+        let DLManagedTensor { dl_tensor, deleter, .. } = unsafe { pointer.read() };
+        // SAFETY: the caller gives up the tensor, and vouches for its deleter.
+        let owner = unsafe { Owner::foreign(tensor, deleter) };
+        // SAFETY: a DLPack tensor's shape and strides are null or have `ndim` values.
+        let descriptor = unsafe { Descriptor::read(&dl_tensor, None) }?;
+        // SAFETY: the caller vouches for the memory until the deleter runs.
+        Ok(unsafe { Self::from_parts(descriptor, owner) })
+    }
+
+    /// Gives the tensor to a consumer, which must call its deleter once, on any thread.
+    ///
+    /// A tensor from [`from_raw`](Self::from_raw) gives back the same pointer. One from Python is
+    /// flagged read-only if other Rust code has borrowed its memory.
+    #[inline]
+    #[must_use = "the tensor leaks unless its deleter is called"]
+    pub fn into_raw(self) -> *mut DLManagedTensorVersioned {
+        let Self { mut descriptor, owner } = self;
+        // Behind a raw pointer the claim is out of reach, so it must already allow what the flag does.
+        if !descriptor.read_only && owner.upgrade().is_err() {
+            descriptor.read_only = true;
+        }
+        match owner.hold {
+            Hold::Export(export) if export.flags() == descriptor.flags() => export.into_raw(),
+            Hold::Foreign(foreign) if foreign.flags == Some(descriptor.flags() as u8) => {
+                let pointer = foreign.tensor.as_ptr().cast();
+                mem::forget(foreign);
+                pointer
+            }
+            hold => Self { descriptor, owner: Owner::new(hold) }.wrap(),
+        }
+    }
+
+    /// Exports a tensor that has no versioned header of its own, or one with other flags.
+    #[inline(never)]
+    fn wrap(self) -> *mut DLManagedTensorVersioned {
+        match export(self, |tensor| Ok(tensor.lend())).map(|wrapper| wrapper.owner.hold) {
+            Ok(Hold::Export(export)) => export.into_raw(),
+            _ => unreachable!("a managed tensor always exports"),
+        }
+    }
+
+    /// Gives the tensor to a legacy consumer, which must call its deleter once, on any thread.
+    ///
+    /// # Errors
+    ///
+    /// If the tensor needs a flag, which a legacy tensor cannot carry: it is read-only, or has padded
+    /// sub-byte elements.
+    pub fn into_raw_legacy(self) -> Result<*mut DLManagedTensor, Rejected<Self>> {
+        let allowed = if self.is_read_only() {
+            Err(error!(
+                ReadOnly,
+                "expected a writable tensor, because a legacy one has no read-only flag: use `into_raw`, or export a copy"
+            ))
+        } else if self.descriptor.is_padded() {
+            Err(error!(
+                DataType,
+                "expected packed elements, because a legacy tensor cannot say that they are padded: use `into_raw`"
+            ))
+        } else {
+            self.owner.upgrade()
+        };
+        if let Err(error) = allowed {
+            return Err(Rejected::new(error, self));
+        }
+        let managed = DLManagedTensor {
+            dl_tensor: self.descriptor.to_raw(),
+            manager_ctx: ptr::null_mut(),
+            deleter: Some(delete_legacy),
+        };
+        let block = Box::into_raw(Box::new(Legacy { managed, tensor: self }));
+        // SAFETY: the block is new, and nothing else points to it.
+        let Legacy { managed, tensor } = unsafe { &mut *block };
+        // The shape and strides have moved.
+        managed.dl_tensor = tensor.descriptor.to_raw();
+        managed.manager_ctx = block.cast();
+        Ok(block.cast())
+    }
+}
+
+#[repr(C)]
+struct Legacy {
+    managed: DLManagedTensor,
+    tensor: ManagedTensor,
+}
+
+unsafe extern "C" fn delete_legacy(managed: *mut DLManagedTensor) {
+    if !managed.is_null() {
+        // SAFETY: a deleter is called once, with the block that `into_raw_legacy` boxed.
+        let block = unsafe { Box::from_raw(managed.cast::<Legacy>()) };
+        export::contain_panic(move || drop(block));
+    }
+}
+
+#[cold]
+pub(super) fn null_tensor() -> Error {
+    error!(Malformed, "expected a tensor, got a null pointer")
+}

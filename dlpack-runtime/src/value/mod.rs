@@ -1,0 +1,16 @@
+//! Plain values that describe a tensor. Nothing here owns or reads its memory.
+
+mod axes;
+mod device;
+mod dtype;
+pub(crate) mod element;
+mod layout;
+mod stream;
+
+pub(crate) use axes::{Axes, MAX_RANK};
+pub use device::Device;
+pub use dtype::DataType;
+pub use element::{Element, Item, ItemAxes};
+pub(crate) use layout::too_large;
+pub use layout::{Layout, Order};
+pub use stream::Stream;
