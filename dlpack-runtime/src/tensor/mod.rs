@@ -15,6 +15,8 @@ pub(crate) use access::{Reading, check_bools};
 pub(crate) use allocation::Allocation;
 pub(crate) use descriptor::Address;
 pub use descriptor::Descriptor;
+#[cfg(feature = "python")]
+pub(crate) use export::contain_panic;
 pub(crate) use export::export;
 pub(crate) use loan::{Link, Place};
 pub use loan::{Loan, Region};

@@ -1,0 +1,83 @@
+//! An argument together with the Python object that it came from.
+
+use core::convert::Infallible;
+use core::ops::{Deref, DerefMut};
+
+use pyo3::prelude::*;
+
+use crate::FromDlpack;
+
+/// An imported `T` that remembers the caller's object. Returning it returns that object.
+///
+/// It also makes an argument of a type that has no `#[dlpack(python)]`, such as another crate's.
+///
+/// ```no_run
+/// use dlpack_runtime::python::Arg;
+/// use dlpack_runtime::{Buffer, BufferMut};
+/// use pyo3::prelude::*;
+///
+/// /// `negate(x, out=y)` writes to `y`, and returns it.
+/// #[pyfunction]
+/// fn negate<'py>(py: Python<'py>, x: Buffer<f32>, mut out: Arg<'py, BufferMut<f32>>) -> Arg<'py, BufferMut<f32>> {
+///     let target = &mut *out;
+///     py.detach(|| target.iter_mut().zip(x.iter()).for_each(|(y, x)| *y = -x));
+///     out
+/// }
+/// ```
+#[derive(Debug)]
+pub struct Arg<'py, T> {
+    value: T,
+    object: Bound<'py, PyAny>,
+}
+
+// These take no `self`, so that they hide no method of `T`.
+impl<'py, T> Arg<'py, T> {
+    /// The object that the caller passed.
+    pub fn object(this: &Self) -> &Bound<'py, PyAny> {
+        &this.object
+    }
+
+    /// The imported value, which still keeps its memory alive.
+    pub fn into_inner(this: Self) -> T {
+        this.value
+    }
+}
+
+impl<T> Deref for Arg<'_, T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.value
+    }
+}
+
+impl<T> DerefMut for Arg<'_, T> {
+    fn deref_mut(&mut self) -> &mut T {
+        &mut self.value
+    }
+}
+
+impl<'py, T> AsRef<Bound<'py, PyAny>> for Arg<'py, T> {
+    fn as_ref(&self) -> &Bound<'py, PyAny> {
+        &self.object
+    }
+}
+
+impl<'py, T: FromDlpack> FromPyObject<'_, 'py> for Arg<'py, T> {
+    type Error = PyErr;
+
+    #[inline]
+    fn extract(object: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
+        Ok(Self { value: super::support::extract(&object)?, object: object.to_owned() })
+    }
+}
+
+impl<'py, T> IntoPyObject<'py> for Arg<'py, T> {
+    type Target = PyAny;
+    type Output = Bound<'py, PyAny>;
+    type Error = Infallible;
+
+    fn into_pyobject(self, _: Python<'py>) -> Result<Self::Output, Infallible> {
+        Ok(self.object)
+    }
+}

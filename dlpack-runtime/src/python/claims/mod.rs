@@ -1,0 +1,84 @@
+//! Claims on address ranges, which keep Rust's aliasing rules when Python passes the same memory twice.
+
+mod registry;
+mod spans;
+mod table;
+#[cfg(test)]
+mod tests;
+
+use core::sync::atomic::{AtomicBool, Ordering};
+
+use pyo3::prelude::*;
+
+use self::registry::Registry;
+#[cfg(unix)]
+pub(super) use self::registry::lock;
+use self::spans::Span;
+use crate::error::{Error, error};
+use crate::tensor::Descriptor;
+
+/// A claim on a tensor's span, which ends when dropped. An empty tensor needs none, and has an empty span.
+pub(super) struct Claim {
+    registry: &'static Registry,
+    span: Span,
+    exclusive: AtomicBool,
+}
+
+impl Claim {
+    /// Claims memory for reading, unless Rust has borrowed some of it mutably.
+    #[inline]
+    pub(super) fn shared(py: Python<'_>, descriptor: &Descriptor) -> PyResult<Self> {
+        let (registry, span) = (Registry::get(py)?, span_of(descriptor));
+        if span.start != span.end && !(registry.share)(span) {
+            return Err(error!(Aliasing, "expected memory that Rust is not writing to, got memory that overlaps a tensor already borrowed mutably: pass a copy, or drop the other borrow first").into());
+        }
+        Ok(Self { registry, span, exclusive: AtomicBool::new(false) })
+    }
+
+    /// Claims memory that Rust is known to be allowed to read, to keep later writers out.
+    pub(super) fn reserve(py: Python<'_>, descriptor: &Descriptor) -> PyResult<Self> {
+        let (registry, span) = (Registry::get(py)?, span_of(descriptor));
+        if span.start != span.end {
+            (registry.share_unchecked)(span);
+        }
+        Ok(Self { registry, span, exclusive: AtomicBool::new(false) })
+    }
+
+    /// Makes a claim from [`shared`](Self::shared) exclusive, unless any other overlaps it.
+    #[inline]
+    pub(super) fn upgrade(&self) -> Result<(), Error> {
+        // Of two racing calls the table grants one, and the other finds no shared claim to upgrade.
+        if self.span.start == self.span.end || self.exclusive.load(Ordering::Acquire) {
+            Ok(())
+        } else if (self.registry.upgrade)(self.span) {
+            self.exclusive.store(true, Ordering::Release);
+            Ok(())
+        } else {
+            Err(error!(
+                Aliasing,
+                "expected memory that nothing else has borrowed, to write to it, got memory that overlaps another argument, a tensor that Rust holds, or a read-only export: pass a copy, or drop the other borrow first"
+            ))
+        }
+    }
+}
+
+impl Drop for Claim {
+    #[inline]
+    fn drop(&mut self) {
+        if self.span.start != self.span.end {
+            (self.registry.release)(self.span, *self.exclusive.get_mut());
+        }
+    }
+}
+
+#[inline]
+fn span_of(descriptor: &Descriptor) -> Span {
+    let start = descriptor.start().base.addr();
+    if descriptor.device().has_addresses() {
+        // A descriptor proves that its span does not wrap.
+        return Span { start, end: start + descriptor.span_bytes() };
+    }
+    // Offsets into an opaque handle are not addresses, so the handle is claimed whole, as one byte.
+    let start = start.min(usize::MAX - 1);
+    Span { start, end: start + descriptor.span_bytes().min(1) }
+}

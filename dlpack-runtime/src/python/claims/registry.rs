@@ -1,0 +1,83 @@
+//! The one claim table of a process, and the C interface through which extension modules share it.
+//!
+//! Each extension module links its own copy of this crate, perhaps of another version. The first to need
+//! claims leaves its functions in the interpreter's dictionary, and all the others call those.
+
+use core::ffi::CStr;
+use core::ptr::NonNull;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use pyo3::exceptions::PyRuntimeError;
+use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
+use pyo3::types::PyCapsule;
+
+use super::spans::Span;
+use super::table::{Entry, Table};
+
+/// Both the dictionary key and the capsule's name.
+const NAME: &CStr = c"dlpack_runtime.claims";
+
+/// The capsule's contents. These fields never change: a later version appends to them.
+///
+/// Spans are not empty. The functions run on any thread, with or without the GIL, and never call Python.
+#[repr(C)]
+pub(super) struct Registry {
+    /// Which appended fields are present.
+    version: u32,
+    pub(super) share: extern "C" fn(Span) -> bool,
+    pub(super) share_unchecked: extern "C" fn(Span),
+    pub(super) upgrade: extern "C" fn(Span) -> bool,
+    pub(super) release: extern "C" fn(Span, bool),
+}
+
+static OURS: Registry = Registry { version: 1, share, share_unchecked, upgrade, release };
+
+#[inline]
+pub(in crate::python) fn lock() -> MutexGuard<'static, Table> {
+    static TABLE: Mutex<Table> = Mutex::new(Table::new());
+    TABLE.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+extern "C" fn share(span: Span) -> bool {
+    lock().share(span)
+}
+
+extern "C" fn share_unchecked(span: Span) {
+    lock().insert(Entry { span, exclusive: false });
+}
+
+extern "C" fn upgrade(span: Span) -> bool {
+    lock().upgrade(span)
+}
+
+extern "C" fn release(span: Span, exclusive: bool) {
+    lock().remove(Entry { span, exclusive });
+}
+
+impl Registry {
+    #[inline]
+    pub(super) fn get(py: Python<'_>) -> PyResult<&'static Self> {
+        static SHARED: PyOnceLock<&'static Registry> = PyOnceLock::new();
+        SHARED.get_or_try_init(py, || Self::find_or_publish(py)).copied()
+    }
+
+    #[cold]
+    fn find_or_publish(py: Python<'_>) -> PyResult<&'static Self> {
+        // SAFETY: `OURS` is a static, and Python never unloads an extension module.
+        let ours = unsafe { PyCapsule::new_with_pointer(py, NonNull::from(&OURS).cast(), NAME) }?;
+        // SAFETY: the thread is attached, so it has an interpreter.
+        let interpreter = unsafe { pyo3::ffi::PyInterpreterState_Get() };
+        // SAFETY: `interpreter` is the live interpreter of this thread.
+        let dict = unsafe { pyo3::ffi::PyInterpreterState_GetDict(interpreter) };
+        // SAFETY: `dict` is null or a reference that the interpreter keeps.
+        let dict = unsafe { Bound::from_borrowed_ptr_or_opt(py, dict) }.ok_or_else(|| {
+            PyRuntimeError::new_err("the interpreter has no dictionary to share claims in")
+        })?;
+        // `setdefault` is atomic, so modules that race agree on the winner.
+        let first = dict.call_method1("setdefault", (NAME, ours))?;
+        let first = first.cast_into::<PyCapsule>()?.pointer_checked(Some(NAME))?;
+        // SAFETY: a capsule of this name points to a static that starts with the fields of version 1.
+        Ok(unsafe { first.cast::<Self>().as_ref() })
+    }
+}

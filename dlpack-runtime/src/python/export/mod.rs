@@ -1,0 +1,13 @@
+//! From a Rust tensor to Python: the `Tensor` object, and the protocols through which it is consumed.
+
+mod buffer;
+mod capsule;
+mod class;
+mod shared;
+mod table;
+mod tensor;
+
+pub(super) use capsule::legacy_capsule;
+pub use class::{class_device, class_dlpack};
+pub(super) use shared::Shared;
+pub use tensor::{Tensor, into_python};

@@ -1,0 +1,172 @@
+//! What each framework can safely take as it is, and how it is handed over.
+
+use alloc::boxed::Box;
+use alloc::sync::Arc;
+use core::ptr;
+
+use pyo3::intern;
+use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
+
+use crate::error::error;
+use crate::python::errors::refusal;
+use crate::python::export::{Shared, legacy_capsule};
+use crate::python::route::{Kind, Route};
+use crate::python::{Tensor, format, numpy};
+use crate::{DataType, Device, ManagedTensor};
+
+/// What JAX and TensorFlow need. Below it JAX copies, and TensorFlow aborts.
+const XLA_ALIGNMENT: usize = 64;
+
+pub(super) fn numpy(py: Python<'_>, tensor: ManagedTensor) -> PyResult<Bound<'_, PyAny>> {
+    tensor.descriptor().check_host()?;
+    let dtype = tensor.dtype();
+    let letter = format::letter_of(dtype)
+        .ok_or_else(|| error!(DataType, "expected a dtype that NumPy has, got {dtype}: convert it, or return it to a framework that has it"))?;
+    let tensor = Tensor::new(py, Shared::new(py, tensor)?)?;
+    match numpy::Api::get(py)? {
+        Some(api) => api.wrap(tensor, letter),
+        None => from_dlpack("numpy", tensor.as_any()),
+    }
+}
+
+/// PyTorch ignores the read-only flag, and some versions abort on negative strides.
+pub(super) fn torch(py: Python<'_>, tensor: ManagedTensor) -> PyResult<Bound<'_, PyAny>> {
+    static ROUTE: PyOnceLock<Route> = PyOnceLock::new();
+    let route = ROUTE.get_or_try_init(py, || {
+        let class = py.import("torch")?.getattr("Tensor")?.cast_into()?;
+        Kind::of_type(class).map(|kind| kind.route)
+    })?;
+
+    // Its kernels align a complex number to its whole size.
+    let alignment =
+        tensor.descriptor().element_bytes().filter(|bytes| bytes.is_power_of_two()).unwrap_or(1);
+    let is_safe = tensor.descriptor().layout().below() == 0 && is_aligned(&tensor, alignment);
+    let is_protected = tensor.is_read_only() && tensor.device().is_host();
+    let shared = share_or_copy(
+        py,
+        tensor,
+        is_safe && !is_protected,
+        "PyTorch",
+        "aligned memory with no negative strides",
+    )?;
+
+    let descriptor = shared.descriptor();
+    // The table leaks a tensor that it refuses, so it gets only dtypes that PyTorch is sure to have.
+    let is_plain = descriptor.device() == Device::CPU
+        && (descriptor.dtype() == DataType::BF16
+            || format::letter_of(descriptor.dtype()).is_some());
+    if let (Route::Table(exchange), true) = (route, is_plain) {
+        if let Some(to_python) = exchange.to_python {
+            let mut object = ptr::null_mut();
+            // SAFETY: the thread is attached, and the header is ours to give.
+            unsafe { to_python(Box::into_raw(shared.lend()), &mut object) };
+            // SAFETY: that gave a new reference, or left null with an exception set.
+            return unsafe { Bound::from_owned_ptr_or_err(py, object.cast()) };
+        }
+    }
+
+    let read_only = descriptor.read_only;
+    let array = from_dlpack("torch", Tensor::for_reader(py, shared)?.as_any())?;
+    if !read_only {
+        return Ok(array);
+    }
+    let copy = array.call_method0("clone")?;
+    // The memory's owner knows nothing of this stream, so the copy must be done before the owner is dropped.
+    if array.getattr("is_cuda")?.extract()? {
+        let stream =
+            py.import("torch.cuda")?.call_method1("current_stream", (array.getattr("device")?,))?;
+        stream.call_method0("synchronize")?;
+    }
+    Ok(copy)
+}
+
+/// JAX never writes to memory that it borrowed, so read-only data is shared.
+pub(super) fn jax(py: Python<'_>, tensor: ManagedTensor) -> PyResult<Bound<'_, PyAny>> {
+    let dtype = tensor.dtype();
+    if [DataType::I64, DataType::U64, DataType::F64, DataType::COMPLEX128].contains(&dtype)
+        && !py.import("jax")?.getattr("config")?.getattr("jax_enable_x64")?.is_truthy()?
+    {
+        return Err(error!(DataType, "expected a dtype that JAX keeps, got {dtype}, which it would narrow: set `jax_enable_x64`, or return a 32-bit type").into());
+    }
+    let layout = tensor.descriptor().layout();
+    let is_dense = layout.below() == 0 && !layout.has_gaps() && !layout.may_overlap();
+    let is_placed = if tensor.device().is_host() {
+        tensor.device() == Device::CPU && is_aligned(&tensor, XLA_ALIGNMENT)
+    } else {
+        true
+    };
+    let shared = share_or_copy(
+        py,
+        tensor,
+        is_dense && is_placed,
+        "JAX",
+        "a layout with no gaps, overlaps or negative strides",
+    )?;
+    from_dlpack("jax.dlpack", Tensor::for_reader(py, shared)?.as_any())
+}
+
+/// Like JAX, TensorFlow never writes to memory that it borrowed.
+pub(super) fn tensorflow(py: Python<'_>, tensor: ManagedTensor) -> PyResult<Bound<'_, PyAny>> {
+    let device = tensor.device();
+    if !tensor.descriptor().is_on_host() {
+        return Err(refusal!(
+            "expected host memory for TensorFlow, which names no stream to wait on, got {device}: copy it to the host"
+        ));
+    }
+    let is_safe =
+        device == Device::CPU && tensor.is_contiguous() && is_aligned(&tensor, XLA_ALIGNMENT);
+    let shared = share_or_copy(py, tensor, is_safe, "TensorFlow", "contiguous memory")?;
+    let module = py.import("tensorflow")?.getattr("experimental")?.getattr("dlpack")?;
+    module.call_method1("from_dlpack", (legacy_capsule(py, shared, Device::CPU)?,))
+}
+
+/// CuPy has no read-only arrays.
+pub(super) fn cupy(py: Python<'_>, tensor: ManagedTensor) -> PyResult<Bound<'_, PyAny>> {
+    if tensor.device().is_host() {
+        return py.import("cupy")?.call_method1("array", (numpy(py, tensor)?,));
+    }
+    let read_only = tensor.is_read_only();
+    let array = from_dlpack("cupy", Tensor::for_reader(py, Shared::new(py, tensor)?)?.as_any())?;
+    if !read_only {
+        return Ok(array);
+    }
+    let copy = array.call_method0("copy")?;
+    // As for PyTorch, the copy must be done before the memory's owner is dropped.
+    py.import("cupy")?
+        .getattr("cuda")?
+        .call_method0("get_current_stream")?
+        .call_method0("synchronize")?;
+    Ok(copy)
+}
+
+#[inline]
+fn is_aligned(tensor: &ManagedTensor, alignment: usize) -> bool {
+    !tensor.device().has_addresses() || tensor.data_ptr().addr() & (alignment - 1) == 0
+}
+
+#[inline]
+fn share_or_copy(
+    py: Python<'_>,
+    tensor: ManagedTensor,
+    share: bool,
+    framework: &str,
+    needs: &str,
+) -> PyResult<Arc<Shared>> {
+    if share {
+        Shared::new(py, tensor)
+    } else if tensor.descriptor().is_on_host() {
+        Shared::new(py, tensor.view().copy()?)
+    } else {
+        let (layout, device) = (tensor.descriptor().layout(), tensor.device());
+        Err(refusal!(
+            "expected {needs} for {framework}, got {layout} at {:p} on {device}: make a contiguous copy on that device",
+            tensor.data_ptr()
+        ))
+    }
+}
+
+fn from_dlpack<'py>(module: &str, tensor: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+    let py = tensor.py();
+    py.import(module)?.call_method1(intern!(py, "from_dlpack"), (tensor,))
+}

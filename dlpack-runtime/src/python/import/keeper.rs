@@ -1,0 +1,105 @@
+//! The owner of an import: its claim, the Python object, and whatever else keeps the memory alive.
+
+use alloc::boxed::Box;
+use alloc::sync::Arc;
+use core::mem::ManuallyDrop;
+
+use pyo3::ffi;
+use pyo3::prelude::*;
+
+use crate::python::claims::Claim;
+use crate::python::export::Shared;
+use crate::python::{Tensor, lifecycle};
+use crate::tensor::{Descriptor, Keeper, Owner};
+use crate::{DeviceOwner, Error, ManagedTensor};
+
+/// What a route holds besides the object. It is dropped with the GIL held.
+pub(super) trait Source: Send + Sync + 'static {
+    fn hook(&self) -> Option<&dyn DeviceOwner> {
+        None
+    }
+}
+
+impl Source for () {}
+impl Source for Owner {}
+impl Source for Arc<Owner> {}
+
+impl Source for Arc<Shared> {
+    fn hook(&self) -> Option<&dyn DeviceOwner> {
+        Shared::hook(self)
+    }
+}
+
+/// A strong reference that is dropped only with the GIL held, whatever PyO3 believes about that.
+struct Reference(ManuallyDrop<Py<PyAny>>);
+
+impl Drop for Reference {
+    #[inline]
+    fn drop(&mut self) {
+        // SAFETY: this owns a reference, and `Import` drops it only through `drop_attached`.
+        unsafe { ffi::Py_DECREF(self.0.as_ptr()) }
+    }
+}
+
+struct Import<S: Source> {
+    claim: Option<Claim>,
+    held: ManuallyDrop<(S, Reference)>,
+}
+
+impl<S: Source> Keeper for Import<S> {
+    fn upgrade(&self) -> Result<(), Error> {
+        self.claim.as_ref().map_or(Ok(()), Claim::upgrade)
+    }
+
+    fn is_claimed(&self) -> bool {
+        self.claim.is_some()
+    }
+
+    fn end_claim(&mut self) {
+        self.claim = None;
+    }
+
+    fn hook(&self) -> Option<&dyn DeviceOwner> {
+        self.held.0.hook()
+    }
+}
+
+impl<S: Source> Drop for Import<S> {
+    fn drop(&mut self) {
+        // The claim goes first: once the memory is freed, another array may get its address.
+        self.claim = None;
+        // SAFETY: `held` is not used after this.
+        lifecycle::drop_attached(unsafe { ManuallyDrop::take(&mut self.held) });
+    }
+}
+
+/// Claims the memory, and makes a tensor that keeps `object` and `source` alive.
+///
+/// # Safety
+///
+/// Together they keep the descriptor's span valid. Unless it is read-only, its producer allows writes.
+#[inline]
+pub(super) unsafe fn adopt(
+    object: &Bound<'_, PyAny>,
+    descriptor: Descriptor,
+    source: impl Source,
+) -> PyResult<ManagedTensor> {
+    let claim = Some(Claim::shared(object.py(), &descriptor)?);
+    let held = ManuallyDrop::new((source, Reference(ManuallyDrop::new(object.clone().unbind()))));
+    // SAFETY: the caller vouches for the memory, the claim keeps other Rust code from conflicting with this
+    // tensor, and foreign code is trusted not to.
+    Ok(unsafe {
+        ManagedTensor::from_parts(descriptor, Owner::kept(Box::new(Import { claim, held })))
+    })
+}
+
+/// Imports this module's own `Tensor` directly, which keeps its stream and its hook.
+pub(super) fn adopt_own(tensor: &Bound<'_, Tensor>) -> PyResult<ManagedTensor> {
+    let shared = tensor.get().shared();
+    let mut descriptor = shared.descriptor().clone();
+    // While Python had the memory, a device may have started work on it.
+    descriptor.synchronized = false;
+    descriptor.legacy = false;
+    // SAFETY: `shared` owns the memory, and lends it to Python with this very flag.
+    unsafe { adopt(tensor, descriptor, Arc::clone(shared)) }
+}

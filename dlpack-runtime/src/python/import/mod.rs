@@ -1,0 +1,157 @@
+//! From a Python object to a claimed tensor, by the best route that the object offers.
+
+mod buffer;
+mod capsule;
+mod keeper;
+mod producer;
+mod torch;
+
+use alloc::format;
+
+use pyo3::exceptions::PyTypeError;
+use pyo3::intern;
+use pyo3::prelude::*;
+
+use self::capsule::Receipt;
+use self::keeper::adopt;
+use super::protocol::Streams;
+use super::route::{Framework, Kind, Route};
+use super::{Tensor, lifecycle, numpy};
+use crate::ffi::DLDeviceType;
+use crate::{Device, FromDlpack, ManagedTensor, Stream};
+
+/// Imports a function's argument.
+#[inline]
+pub fn extract<T: FromDlpack>(object: &Bound<'_, PyAny>) -> PyResult<T> {
+    let mut receipt = None;
+    let tensor = import(object, &mut receipt);
+    convert(object, tensor, receipt)
+}
+
+/// Imports an object so that its data is ready on `stream`, which the producer makes wait if need be.
+///
+/// A plain argument arrives on the producer's current stream or on the legacy default. Host memory is ready
+/// on every stream.
+///
+/// ```no_run
+/// use dlpack_runtime::python::import_on_stream;
+/// use dlpack_runtime::{DeviceBuffer, Stream};
+/// use pyo3::prelude::*;
+///
+/// #[pyfunction]
+/// fn launch(x: &Bound<'_, PyAny>) -> PyResult<()> {
+///     let x: DeviceBuffer<f32> = import_on_stream(x, Stream::PER_THREAD_DEFAULT)?;
+///     assert_eq!(x.stream(), Stream::PER_THREAD_DEFAULT);
+///     Ok(())
+/// }
+/// ```
+///
+/// # Errors
+///
+/// As for an argument, or `BufferError` if the data is ready on another stream and nothing can make this one
+/// wait, as with a bare capsule.
+pub fn import_on_stream<T: FromDlpack>(object: &Bound<'_, PyAny>, stream: Stream) -> PyResult<T> {
+    let mut receipt = None;
+    let tensor = import_ordered(object, stream, &mut receipt);
+    convert(object, tensor, receipt)
+}
+
+#[inline]
+fn convert<T: FromDlpack>(
+    object: &Bound<'_, PyAny>,
+    tensor: PyResult<ManagedTensor>,
+    receipt: Option<Receipt>,
+) -> PyResult<T> {
+    let error = match tensor.map(T::from_dlpack) {
+        Ok(Ok(value)) => return Ok(value),
+        Ok(Err(rejected)) => rejected.into(),
+        Err(error) => error,
+    };
+    if let Some(receipt) = receipt {
+        receipt.give_back(object);
+    }
+    Err(error)
+}
+
+/// A bare capsule leaves a `receipt`, with which a refusal can make it usable again.
+fn import(object: &Bound<'_, PyAny>, receipt: &mut Option<Receipt>) -> PyResult<ManagedTensor> {
+    let py = object.py();
+    lifecycle::catch_up(py);
+    let mut kind = None;
+    if numpy::Api::loaded(py).is_none() {
+        // Inspecting the first array loads NumPy's ABI, so that it takes the same route as later ones.
+        kind = Some(Kind::of(object)?);
+    }
+    if let Some(descriptor) = numpy::Api::loaded(py).and_then(|api| api.describe(object)) {
+        // SAFETY: an array keeps its memory alive, and `describe` took its flag.
+        return unsafe { adopt(object, descriptor?, ()) };
+    }
+    let Kind { route, framework } = kind.map_or_else(|| Kind::of(object), Ok)?;
+    match route {
+        Route::Table(exchange) if framework == Some(Framework::Torch) => {
+            torch::by_table(object, exchange)
+        }
+        Route::Table(exchange) => adopt_foreign(object, producer::by_table(object, exchange)?),
+        Route::Method => by_method(object, framework, None),
+        Route::Own => keeper::adopt_own(object.cast::<Tensor>()?),
+        Route::Capsule => capsule::adopt_bare(object, receipt),
+        Route::Other if buffer::is_offered_by(object) => buffer::adopt_buffer(object),
+        Route::Other if object.hasattr(intern!(py, "__dlpack__"))? => {
+            by_method(object, framework, None)
+        }
+        Route::Other => Err(not_an_array(object)),
+    }
+}
+
+fn import_ordered(
+    object: &Bound<'_, PyAny>,
+    stream: Stream,
+    receipt: &mut Option<Receipt>,
+) -> PyResult<ManagedTensor> {
+    let py = object.py();
+    let Kind { route, framework } = Kind::of(object)?;
+    // An exchange table never synchronises, so only `__dlpack__` can have the producer do it.
+    if !matches!(route, Route::Own) && object.hasattr(intern!(py, "__dlpack__"))? {
+        let (kind, id) = object.call_method0(intern!(py, "__dlpack_device__"))?.extract()?;
+        let device = Device::new(DLDeviceType(kind), id);
+        if let Some(streams) = Streams::of(device).filter(|_| !device.is_host()) {
+            lifecycle::catch_up(py);
+            let mut tensor = by_method(object, framework, Some(streams.number(stream)?))?;
+            // SAFETY: the producer has ordered its work before the stream that it was given.
+            unsafe { tensor.set_stream(stream) };
+            return Ok(tensor);
+        }
+    }
+    let mut tensor = import(object, receipt)?;
+    tensor.move_to_stream(stream)?;
+    Ok(tensor)
+}
+
+fn by_method(
+    object: &Bound<'_, PyAny>,
+    framework: Option<Framework>,
+    stream: Option<usize>,
+) -> PyResult<ManagedTensor> {
+    match framework {
+        Some(Framework::Torch) => torch::by_method(object, stream),
+        _ => adopt_foreign(object, producer::by_method(object, stream)?),
+    }
+}
+
+/// Claims a tensor that `object` produced. Both are kept: ONNX Runtime's does not keep its source alive.
+#[inline]
+fn adopt_foreign(object: &Bound<'_, PyAny>, tensor: ManagedTensor) -> PyResult<ManagedTensor> {
+    let (descriptor, owner) = tensor.into_parts();
+    // SAFETY: this is the descriptor's own owner.
+    unsafe { adopt(object, descriptor, owner) }
+}
+
+#[cold]
+fn not_an_array(object: &Bound<'_, PyAny>) -> PyErr {
+    match object.get_type().fully_qualified_name() {
+        Ok(name) => PyTypeError::new_err(format!(
+            "expected an array (an object with `__dlpack__`, a DLPack capsule or a buffer), got {name}: convert it first, as with `numpy.asarray`"
+        )),
+        Err(error) => error,
+    }
+}

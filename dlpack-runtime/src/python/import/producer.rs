@@ -1,0 +1,101 @@
+//! Asking a producer for its tensor, through its exchange table or through `__dlpack__`.
+
+use alloc::string::ToString;
+use core::ffi::c_int;
+use core::ptr;
+
+use pyo3::exceptions::PyTypeError;
+use pyo3::intern;
+use pyo3::prelude::*;
+use pyo3::types::{PyCapsule, PyDict};
+
+use super::capsule;
+use crate::python::errors::refusal;
+use crate::python::protocol::{Streams, VERSION};
+use crate::python::route::Exchange;
+use crate::{ManagedTensor, Stream};
+
+/// The tensor is ready on the producer's current stream.
+#[inline]
+pub(super) fn by_table(object: &Bound<'_, PyAny>, exchange: Exchange) -> PyResult<ManagedTensor> {
+    let py = object.py();
+    let mut pointer = ptr::null_mut();
+    // SAFETY: the table came from the object's type, and the thread is attached.
+    check(py, unsafe { (exchange.from_python)(object.as_ptr().cast(), &mut pointer) })?;
+    // SAFETY: on success the table gives up a versioned tensor. `adopt` keeps its deleter to threads that hold
+    // the GIL.
+    let mut tensor = unsafe { ManagedTensor::from_raw(pointer) }?;
+
+    let device = tensor.device();
+    if !device.is_host() && Streams::of(device).is_some() {
+        let current_stream = exchange.current_stream.ok_or_else(|| {
+            refusal!("expected an exchange table that names its stream on {device}, got a null `current_work_stream`: use `import_on_stream`")
+        })?;
+        let mut handle = ptr::null_mut();
+        // SAFETY: the thread is attached, and `handle` is writable.
+        check(py, unsafe { current_stream(device.kind(), device.id(), &mut handle) })?;
+        // SAFETY: the producer vouches for its own stream.
+        let stream = unsafe { Stream::from_raw(handle) };
+        // SAFETY: the protocol has the table's tensors ready on that stream.
+        unsafe { tensor.set_stream(stream) };
+    }
+    Ok(tensor)
+}
+
+#[inline]
+fn check(py: Python<'_>, status: c_int) -> PyResult<()> {
+    match status {
+        0 => Ok(()),
+        _ => Err(PyErr::take(py).unwrap_or_else(|| {
+            refusal!("the producer's exchange table failed, and gave no reason")
+        })),
+    }
+}
+
+/// `stream` is always passed, because PyTorch's default is not to synchronise. `None` suits every device: on a
+/// GPU it is the legacy default.
+pub(super) fn by_method(
+    object: &Bound<'_, PyAny>,
+    stream: Option<usize>,
+) -> PyResult<ManagedTensor> {
+    let py = object.py();
+    let call = |with_stream: bool, with_version: bool| {
+        let keywords = PyDict::new(py);
+        if with_stream {
+            keywords.set_item(intern!(py, "stream"), stream)?;
+        }
+        if with_version {
+            keywords.set_item(intern!(py, "max_version"), (VERSION.major, VERSION.minor))?;
+        }
+        object.call_method(intern!(py, "__dlpack__"), (), Some(&keywords))
+    };
+    // A subclass of `TypeError`, such as PyArrow's, is a refusal and not an unknown keyword.
+    let is_about_the_call = |error: &PyErr| error.get_type(py).is(py.get_type::<PyTypeError>());
+    let retry = |earlier: PyErr, with_stream| {
+        call(with_stream, false).inspect_err(|error| error.set_context(py, Some(earlier)))
+    };
+
+    let mut result = call(true, true);
+    result = match result {
+        Err(error) if is_about_the_call(&error) => retry(error, true),
+        result => result,
+    };
+    result = match result {
+        Err(error)
+            if stream.is_none()
+                && is_about_the_call(&error)
+                && error.to_string().contains("keyword") =>
+        {
+            retry(error, false)
+        }
+        result => result,
+    };
+    let result = result?;
+    match result.cast::<PyCapsule>() {
+        Ok(result) => capsule::take(result),
+        Err(_) => Err(refusal!(
+            "expected `__dlpack__` to return a DLPack capsule, got {}",
+            result.get_type().fully_qualified_name()?
+        )),
+    }
+}

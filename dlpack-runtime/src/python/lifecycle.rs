@@ -1,0 +1,235 @@
+//! Dropping things that hold Python references: on any thread, and while the interpreter exits.
+//!
+//! PyO3's record of who holds the GIL is no guide here, because PyTorch releases the GIL behind its back
+//! before it calls a deleter. So this module asks CPython.
+
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+use core::any::Any;
+use core::cell::{Cell, RefCell};
+use core::ffi::{c_int, c_void};
+use core::mem::{self, ManuallyDrop};
+use core::ptr;
+use core::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use pyo3::ffi;
+use pyo3::prelude::*;
+use pyo3::types::PyCFunction;
+
+use crate::tensor::contain_panic;
+
+/// What threads without a Python thread state have left for one that has the GIL.
+struct Backlog {
+    values: Vec<Box<dyn Send>>,
+    /// Whether the interpreter is known to be running, so that it can be asked for a pending call.
+    open: bool,
+}
+
+static BACKLOG: Mutex<Backlog> = Mutex::new(Backlog { values: Vec::new(), open: false });
+
+/// Set when there is work for [`catch_up`]: at first the hooks to install, later a backlog.
+static BEHIND: AtomicBool = AtomicBool::new(true);
+
+std::thread_local! {
+    /// Whether this thread finalises the interpreter. It alone can take the GIL from then on.
+    static FINALIZER: Cell<bool> = const { Cell::new(false) };
+}
+
+fn backlog() -> MutexGuard<'static, Backlog> {
+    BACKLOG.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Drops a producer's resources with the GIL held. Their deleters may wait for the GIL, so a thread that
+/// Python does not know leaves them to one that it does. They leak once finalisation has begun.
+#[inline]
+pub(super) fn drop_attached<T: Send + 'static>(value: T) {
+    if !is_running() {
+        mem::forget(value);
+    } else if has_thread_state() {
+        let _gil = Gil::ensure();
+        drop(value);
+    } else {
+        postpone(Box::new(value));
+    }
+}
+
+/// Drops a Rust value now, though it may hold `Py<_>` references. A panic does not escape.
+pub(super) fn drop_anywhere<T: 'static>(value: T) {
+    if !has_thread_state() {
+        // PyO3 knows that this thread is not attached, and queues the references.
+        drop_shallow(value);
+    } else if is_running() || FINALIZER.get() {
+        let _gil = Gil::ensure();
+        // SAFETY: this thread holds the GIL, so attaching only brings PyO3's record up to date.
+        unsafe { Python::attach_unchecked(|_| drop_shallow(value)) };
+    } else {
+        mem::forget(value);
+    }
+}
+
+/// A loop of `x = f(x)` can make a chain of tensors, each owning the last, too long to drop by recursion.
+/// So deep links are set aside for the outermost drop.
+fn drop_shallow<T: 'static>(value: T) {
+    const MAX_DEPTH: usize = 16;
+    std::thread_local! {
+        static DEPTH: Cell<usize> = const { Cell::new(0) };
+        // With no destructor, it also works while the thread exits. It is empty whenever the depth is 0.
+        static ASIDE: RefCell<ManuallyDrop<Vec<Box<dyn Any>>>> = const { RefCell::new(ManuallyDrop::new(Vec::new())) };
+    }
+
+    let depth = DEPTH.get();
+    if depth == MAX_DEPTH {
+        return ASIDE.with_borrow_mut(|aside| aside.push(Box::new(value)));
+    }
+    DEPTH.set(depth + 1);
+    contain_panic(|| drop(value));
+    if depth == 0 {
+        let take = || {
+            Some(ASIDE.with_borrow_mut(|aside| mem::take(&mut **aside)))
+                .filter(|links| !links.is_empty())
+        };
+        while let Some(links) = take() {
+            links.into_iter().for_each(|link| contain_panic(|| drop(link)));
+        }
+    }
+    DEPTH.set(depth);
+}
+
+/// Drops what other threads have left. Every import and export starts here.
+#[inline]
+pub(super) fn catch_up(py: Python<'_>) {
+    if BEHIND.load(Ordering::Relaxed) {
+        install_hooks(py);
+        drain();
+    }
+}
+
+#[inline]
+fn is_running() -> bool {
+    // SAFETY: this may be called at any time, on any thread.
+    unsafe { ffi::Py_IsInitialized() != 0 }
+}
+
+#[inline]
+fn has_thread_state() -> bool {
+    // SAFETY: this needs no GIL, and gives null when there is no interpreter.
+    !unsafe { ffi::PyGILState_GetThisThreadState() }.is_null()
+}
+
+/// Holds the GIL, with the thread's pending exception set aside.
+struct Gil {
+    state: ffi::PyGILState_STATE,
+    exception: [*mut ffi::PyObject; 3],
+}
+
+// The replacements of `PyErr_Fetch` and `PyErr_Restore` are not in Python 3.11.
+#[allow(deprecated)]
+impl Gil {
+    /// Only for a thread with a thread state, while the interpreter lets it take the GIL.
+    #[inline]
+    fn ensure() -> Self {
+        // SAFETY: both callers checked the thread state and the interpreter. If finalisation has begun
+        // since, CPython and PyO3 park this thread.
+        let state = unsafe { ffi::PyGILState_Ensure() };
+        let mut exception = [ptr::null_mut(); 3];
+        // SAFETY: the GIL is held.
+        if !unsafe { ffi::PyErr_Occurred() }.is_null() {
+            let [kind, value, traceback] = &mut exception;
+            // SAFETY: the GIL is held, and the three places are writable.
+            unsafe { ffi::PyErr_Fetch(kind, value, traceback) };
+        }
+        Self { state, exception }
+    }
+}
+
+#[allow(deprecated)]
+impl Drop for Gil {
+    #[inline]
+    fn drop(&mut self) {
+        let [kind, value, traceback] = self.exception;
+        if !kind.is_null() {
+            // SAFETY: the GIL is held, and these are the references that `PyErr_Fetch` gave.
+            unsafe { ffi::PyErr_Restore(kind, value, traceback) };
+        }
+        // SAFETY: this pairs with the call in `ensure`, on the same thread since `Gil` is not `Send`.
+        unsafe { ffi::PyGILState_Release(self.state) };
+    }
+}
+
+#[cold]
+fn postpone(value: Box<dyn Send>) {
+    extern "C" fn pending_call(_: *mut c_void) -> c_int {
+        drain();
+        0
+    }
+
+    let mut backlog = backlog();
+    backlog.values.push(value);
+    BEHIND.store(true, Ordering::Relaxed);
+    if backlog.open && backlog.values.len() == 1 {
+        // If Python's queue is full, the next import or export drains the backlog instead.
+        // SAFETY: this needs neither a thread state nor the GIL. The interpreter is alive, because its exit
+        // hook would have had to take the lock held here to clear `open`.
+        unsafe { ffi::Py_AddPendingCall(Some(pending_call), ptr::null_mut()) };
+    }
+}
+
+#[cold]
+fn drain() {
+    let values = {
+        let mut backlog = backlog();
+        BEHIND.store(false, Ordering::Relaxed);
+        mem::take(&mut backlog.values)
+    };
+    drop_attached(values);
+}
+
+#[cold]
+fn install_hooks(py: Python<'_>) {
+    static INSTALLED: AtomicBool = AtomicBool::new(false);
+    if INSTALLED.swap(true, Ordering::Relaxed) {
+        return;
+    }
+    #[cfg(unix)]
+    fork::guard_locks();
+    let at_exit = PyCFunction::new_closure(py, None, None, |_, _| {
+        FINALIZER.set(true);
+        backlog().open = false;
+        drain();
+    });
+    // This fails only late in finalisation, when the backlog should stay closed anyway.
+    let registered =
+        at_exit.and_then(|hook| py.import("atexit")?.call_method1("register", (hook,)));
+    backlog().open = registered.is_ok();
+}
+
+/// Keeps a forked child, such as a `DataLoader` worker, from inheriting a lock that another thread held.
+#[cfg(unix)]
+mod fork {
+    use super::{Any, Box, Cell, backlog, c_int};
+
+    unsafe extern "C" {
+        safe fn pthread_atfork(
+            before: extern "C" fn(),
+            parent: extern "C" fn(),
+            child: extern "C" fn(),
+        ) -> c_int;
+    }
+
+    std::thread_local! {
+        static HELD: Cell<Option<Box<dyn Any>>> = const { Cell::new(None) };
+    }
+
+    pub(super) fn guard_locks() {
+        extern "C" fn lock() {
+            let _ = HELD.try_with(|held| {
+                held.set(Some(Box::new((backlog(), crate::python::claims::lock()))))
+            });
+        }
+        extern "C" fn unlock() {
+            let _ = HELD.try_with(Cell::take);
+        }
+        pthread_atfork(lock, unlock, unlock);
+    }
+}

@@ -1,0 +1,40 @@
+//! Tensors as the arguments and results of PyO3 functions.
+//!
+//! A type with `#[dlpack(python)]` takes any array that speaks DLPack or the buffer protocol, and is
+//! returned as a [`Tensor`]. So are [`ManagedTensor`](crate::ManagedTensor) and the three buffers.
+//!
+//! ```no_run
+//! use dlpack_runtime::python::{Arg, like};
+//! use dlpack_runtime::Buffer;
+//! use pyo3::prelude::*;
+//!
+//! /// Takes a NumPy, PyTorch, JAX or TensorFlow vector, and returns one of the same kind.
+//! #[pyfunction]
+//! fn double<'py>(x: Arg<'py, Buffer<f32>>) -> PyResult<Bound<'py, PyAny>> {
+//!     like(&x, x.iter().map(|x| 2.0 * x).collect::<Vec<_>>())
+//! }
+//! ```
+
+#[cfg(all(Py_LIMITED_API, not(Py_3_11)))]
+compile_error!(
+    "the stable ABI has the buffer protocol only from Python 3.11: use PyO3's feature `abi3-py311`"
+);
+
+mod arg;
+mod claims;
+mod errors;
+mod export;
+mod format;
+mod frameworks;
+mod import;
+mod lifecycle;
+mod numpy;
+mod protocol;
+mod route;
+#[doc(hidden)]
+pub mod support;
+
+pub use arg::Arg;
+pub use export::Tensor;
+pub use frameworks::{Cupy, Jax, Numpy, Tensorflow, Torch, like};
+pub use import::import_on_stream;

@@ -1,0 +1,207 @@
+//! The part of NumPy's C ABI that reads and makes arrays, which costs far less than its Python protocols.
+//!
+//! The layouts and table slots are those of `ndarraytypes.h` and `__multiarray_api.h`, and are the same in
+//! NumPy 1 and 2. With any other ABI version, callers fall back to `__dlpack__`.
+
+use alloc::vec;
+use core::ffi::{c_int, c_uint, c_void};
+use core::mem::transmute;
+use core::ptr::{self, NonNull};
+
+use pyo3::ffi::{PyObject, PyTypeObject};
+use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
+use pyo3::types::{PyCapsule, PyType};
+
+use super::{Tensor, format};
+use crate::Error;
+use crate::tensor::Descriptor;
+
+/// Up to this rank, making an array needs no allocation for its shape.
+const INLINE_RANK: usize = 6;
+
+const ABI_VERSIONS: [c_uint; 2] = [0x0100_0009, 0x0200_0000];
+const BUILT_IN_TYPES: c_int = 24;
+const WRITEABLE: c_int = 0x400;
+/// Set on the results of `broadcast_arrays`, which NumPy means to make read-only.
+const WARN_ON_WRITE: c_int = c_int::MIN;
+
+/// The first fields of `PyArrayObject_fields`, after the object header.
+#[derive(Clone, Copy)]
+#[repr(C)]
+struct Array {
+    data: *mut c_void,
+    rank: c_int,
+    shape: *const isize,
+    strides: *const isize,
+    base: *mut PyObject,
+    dtype: *const PyObject,
+    flags: c_int,
+}
+
+/// The first fields of `PyArray_Descr`, after the object header.
+#[derive(Clone, Copy)]
+#[repr(C)]
+struct Dtype {
+    scalar: *mut PyTypeObject,
+    kind: u8,
+    letter: u8,
+    byte_order: u8,
+    flags: u8,
+    number: c_int,
+}
+
+type GetAbiVersion = unsafe extern "C" fn() -> c_uint;
+type DescrFromType = unsafe extern "C" fn(c_int) -> *mut PyObject;
+type NewFromDescr = unsafe extern "C" fn(
+    *mut PyTypeObject,
+    *mut PyObject,
+    c_int,
+    *const isize,
+    *const isize,
+    *mut c_void,
+    c_int,
+    *mut PyObject,
+) -> *mut PyObject;
+type SetBaseObject = unsafe extern "C" fn(*mut PyObject, *mut PyObject) -> c_int;
+
+pub(super) struct Api {
+    pub(super) ndarray: Py<PyType>,
+    /// The size of an object's header, which the stable ABI of free-threaded Python hides.
+    header: usize,
+    descr_from_type: DescrFromType,
+    new_from_descr: NewFromDescr,
+    set_base_object: SetBaseObject,
+}
+
+static API: PyOnceLock<Option<Api>> = PyOnceLock::new();
+
+impl Api {
+    /// Imports NumPy if need be. Gives `None` if its ABI is not one of the known ones.
+    #[inline]
+    pub(super) fn get(py: Python<'_>) -> PyResult<Option<&'static Self>> {
+        API.get_or_try_init(py, || Self::load(py)).map(Option::as_ref)
+    }
+
+    /// Never imports NumPy.
+    #[inline]
+    pub(super) fn loaded(py: Python<'_>) -> Option<&'static Self> {
+        API.get(py)?.as_ref()
+    }
+
+    #[cold]
+    fn load(py: Python<'_>) -> PyResult<Option<Self>> {
+        let version = py.import("numpy")?.getattr("__version__")?.str()?;
+        let package = if version.to_cow()?.starts_with("1.") { "core" } else { "_core" };
+        let table = || -> PyResult<_> {
+            let module = py.import(alloc::format!("numpy.{package}._multiarray_umath"))?;
+            module.getattr("_ARRAY_API")?.cast_into::<PyCapsule>()?.pointer_checked(None)
+        };
+        let Ok(table) = table() else { return Ok(None) };
+        // SAFETY: the table is a static array of pointers. Slot 0 is in every version, and the others are
+        // read only in versions that have them.
+        let slot =
+            |index| unsafe { table.as_ptr().cast::<*mut c_void>().wrapping_add(index).read() };
+        // SAFETY: slot 0 is `PyArray_GetNDArrayCVersion`.
+        let abi_version = unsafe { transmute::<*mut c_void, GetAbiVersion>(slot(0)) };
+        // SAFETY: it only returns a constant.
+        if !ABI_VERSIONS.contains(&unsafe { abi_version() }) {
+            return Ok(None);
+        }
+        Ok(Some(Self {
+            // SAFETY: slot 2 is the static `PyArray_Type`.
+            ndarray: unsafe { PyType::from_borrowed_type_ptr(py, slot(2).cast()) }.unbind(),
+            header: py.get_type::<PyAny>().getattr("__basicsize__")?.extract()?,
+            // SAFETY: slot 45 is `PyArray_DescrFromType`.
+            descr_from_type: unsafe { transmute::<*mut c_void, DescrFromType>(slot(45)) },
+            // SAFETY: slot 94 is `PyArray_NewFromDescr`.
+            new_from_descr: unsafe { transmute::<*mut c_void, NewFromDescr>(slot(94)) },
+            // SAFETY: slot 282 is `PyArray_SetBaseObject`.
+            set_base_object: unsafe { transmute::<*mut c_void, SetBaseObject>(slot(282)) },
+        }))
+    }
+
+    /// Describes an exact `ndarray`, whose memory then lives as long as it does. Gives `None` for any other
+    /// object, and for an unusual array, on which NumPy's `__dlpack__` should have its say.
+    #[inline]
+    pub(super) fn describe(&self, object: &Bound<'_, PyAny>) -> Option<Result<Descriptor, Error>> {
+        if object.get_type_ptr().cast() != self.ndarray.as_ptr() {
+            return None;
+        }
+        // SAFETY: the object is a live `ndarray` of a known ABI.
+        let array =
+            unsafe { object.as_ptr().wrapping_byte_add(self.header).cast::<Array>().read() };
+        // SAFETY: an array holds a reference to its dtype.
+        let dtype = unsafe { array.dtype.wrapping_byte_add(self.header).cast::<Dtype>().read() };
+        let swapped = if cfg!(target_endian = "little") { b'>' } else { b'<' };
+        if !(0..BUILT_IN_TYPES).contains(&dtype.number) || dtype.byte_order == swapped {
+            return None;
+        }
+        let read_only = array.flags & (WRITEABLE | WARN_ON_WRITE) != WRITEABLE;
+        Some(format::describe(
+            array.data,
+            format::dtype_of(dtype.letter)?,
+            read_only,
+            array.rank as usize,
+            |k| {
+                // SAFETY: `k` is less than the rank, and the array has that many sizes.
+                let size = unsafe { array.shape.wrapping_add(k).read() };
+                // SAFETY: and that many strides.
+                (size, Some(unsafe { array.strides.wrapping_add(k).read() }))
+            },
+        ))
+    }
+
+    /// An array over the memory of a host tensor, whose dtype has this `letter`.
+    pub(super) fn wrap<'py>(
+        &self,
+        tensor: Bound<'py, Tensor>,
+        letter: u8,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let py = tensor.py();
+        let descriptor = tensor.get().shared().descriptor();
+        let rank = descriptor.layout().rank();
+        let (mut inline, mut heap);
+        let axes = if rank <= INLINE_RANK {
+            inline = [0; 2 * INLINE_RANK];
+            &mut inline[..]
+        } else {
+            heap = vec![0; 2 * rank];
+            &mut heap[..]
+        };
+        let (shape, strides) = axes.split_at_mut(rank);
+        format::byte_axes(descriptor, shape, strides)?;
+        // Given null, NumPy would allocate. An empty array reads nothing, so any aligned address serves.
+        let data =
+            NonNull::new(descriptor.first().base).unwrap_or(NonNull::<u128>::dangling().cast());
+        let flags = if descriptor.read_only { 0 } else { WRITEABLE };
+
+        // SAFETY: the thread is attached, and this function takes a letter as well as a type number.
+        let dtype = unsafe { (self.descr_from_type)(letter.into()) };
+        if dtype.is_null() {
+            return Err(PyErr::fetch(py));
+        }
+        let (ndarray, data) = (self.ndarray.as_ptr().cast(), data.as_ptr().cast());
+        // SAFETY: both lists have `rank` values, which describe the tensor's memory. The reference to
+        // `dtype` is ours to give.
+        let array = unsafe {
+            (self.new_from_descr)(
+                ndarray,
+                dtype,
+                rank as c_int,
+                shape.as_ptr(),
+                strides.as_ptr(),
+                data,
+                flags,
+                ptr::null_mut(),
+            )
+        };
+        // SAFETY: that gave a new reference, or null with an exception set.
+        let array = unsafe { Bound::from_owned_ptr_or_err(py, array) }?;
+        // SAFETY: the array is new. It takes the reference to the tensor even on failure.
+        match unsafe { (self.set_base_object)(array.as_ptr(), tensor.into_ptr()) } {
+            0 => Ok(array),
+            _ => Err(PyErr::fetch(py)),
+        }
+    }
+}

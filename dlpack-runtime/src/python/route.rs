@@ -1,0 +1,163 @@
+//! What a Python type says about its instances: how to import them, and whose arrays they are.
+
+use alloc::collections::VecDeque;
+use core::ffi::{c_int, c_void};
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+use pyo3::prelude::*;
+use pyo3::types::{PyCapsule, PyType};
+
+use super::{Tensor, numpy, protocol};
+use crate::ffi::{
+    DLDeviceType, DLManagedTensorVersioned, DLPackExchangeAPI, DLPackExchangeAPIHeader,
+};
+
+/// How many types are remembered. Each is kept alive meanwhile, so that its address is not reused.
+const CAPACITY: usize = 32;
+
+/// The functions of an exchange table that this crate calls.
+#[derive(Clone, Copy)]
+pub(super) struct Exchange {
+    pub(super) from_python:
+        unsafe extern "C" fn(*mut c_void, *mut *mut DLManagedTensorVersioned) -> c_int,
+    pub(super) to_python: crate::ffi::DLPackManagedTensorToPyObjectNoSync,
+    pub(super) current_stream:
+        Option<unsafe extern "C" fn(DLDeviceType, i32, *mut *mut c_void) -> c_int>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Route {
+    /// This extension module's own [`Tensor`].
+    Own,
+    Capsule,
+    Table(Exchange),
+    /// The type has `__dlpack__`.
+    Method,
+    /// A buffer, or an object whose `__dlpack__` is not on its type, or no array at all.
+    Other,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Framework {
+    Numpy,
+    Torch,
+    Jax,
+    Tensorflow,
+    Cupy,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Kind {
+    pub(super) route: Route,
+    pub(super) framework: Option<Framework>,
+}
+
+/// `torch.Tensor`, which is common enough to be found without a lock.
+static TORCH: OnceLock<(Py<PyType>, Kind)> = OnceLock::new();
+
+impl Kind {
+    #[inline]
+    pub(super) fn of(object: &Bound<'_, PyAny>) -> PyResult<Self> {
+        match TORCH.get() {
+            Some((class, kind)) if class.as_ptr() == object.get_type_ptr().cast() => Ok(*kind),
+            _ => Self::of_type(object.get_type()),
+        }
+    }
+
+    pub(super) fn of_type(class: Bound<'_, PyType>) -> PyResult<Self> {
+        static KNOWN: Mutex<VecDeque<(Py<PyType>, Kind)>> = Mutex::new(VecDeque::new());
+        let known = || KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
+
+        if let Some((_, kind)) = known().iter().find(|(known, _)| known.is(&class)) {
+            return Ok(*kind);
+        }
+        let kind = Self::inspect(&class)?;
+        let evicted = {
+            let mut known = known();
+            known.push_front((class.unbind(), kind));
+            if known.len() > CAPACITY { known.pop_back() } else { None }
+        };
+        // Freeing a class runs Python code, so the lock is released first.
+        drop(evicted);
+        Ok(kind)
+    }
+
+    #[cold]
+    fn inspect(class: &Bound<'_, PyType>) -> PyResult<Self> {
+        let py = class.py();
+        let kind = Self {
+            route: route(class)?,
+            framework: class.mro().iter().find_map(|base| framework(&base)),
+        };
+        match framework(class) {
+            Some(Framework::Numpy) => drop(numpy::Api::get(py)?),
+            Some(Framework::Torch) => drop(TORCH.set((class.clone().unbind(), kind))),
+            _ => {}
+        }
+        Ok(kind)
+    }
+}
+
+fn route(class: &Bound<'_, PyType>) -> PyResult<Route> {
+    let py = class.py();
+    if class.is(py.get_type::<Tensor>()) {
+        return Ok(Route::Own);
+    } else if class.is(py.get_type::<PyCapsule>()) {
+        return Ok(Route::Capsule);
+    }
+    for base in class.mro() {
+        let names = base.getattr("__dict__")?;
+        if names.contains("__dlpack_c_exchange_api__")? {
+            match exchange(class) {
+                Some(exchange) => return Ok(Route::Table(exchange)),
+                None => break,
+            }
+        }
+        // An inherited table would bypass these overrides.
+        if names.contains("__dlpack__")? || names.contains("__torch_function__")? {
+            break;
+        }
+    }
+    Ok(if class.hasattr("__dlpack__")? { Route::Method } else { Route::Other })
+}
+
+/// The class's exchange table, if it has a usable one of our major version.
+fn exchange(class: &Bound<'_, PyType>) -> Option<Exchange> {
+    let capsule = class.getattr("__dlpack_c_exchange_api__").ok()?.cast_into::<PyCapsule>().ok()?;
+    let mut table = capsule
+        .pointer_checked(Some(protocol::EXCHANGE_TABLE))
+        .ok()?
+        .as_ptr()
+        .cast::<DLPackExchangeAPIHeader>();
+    let mut newer = u32::MAX;
+    loop {
+        // SAFETY: a capsule of this name, and each `prev_api`, points to a header that lives for ever.
+        let header = unsafe { table.as_ref() }?;
+        match header.version.major {
+            major if major == protocol::VERSION.major => break,
+            major if major < newer => (table, newer) = (header.prev_api, major),
+            _ => return None,
+        }
+    }
+    // SAFETY: with this major version, the header starts a whole table.
+    let table = unsafe { table.cast::<DLPackExchangeAPI>().read() };
+    Some(Exchange {
+        from_python: table.managed_tensor_from_py_object_no_sync?,
+        to_python: table.managed_tensor_to_py_object_no_sync,
+        current_stream: table.current_work_stream,
+    })
+}
+
+/// Knows a framework's array class by name, so that no framework is imported to ask.
+fn framework(class: &Bound<'_, PyAny>) -> Option<Framework> {
+    let class = class.cast::<PyType>().ok()?;
+    let (module, name) = (class.module().ok()?, class.name().ok()?);
+    match (module.to_cow().ok()?.split('.').next()?, &*name.to_cow().ok()?) {
+        ("numpy", "ndarray") => Some(Framework::Numpy),
+        ("torch", "Tensor") => Some(Framework::Torch),
+        ("jax" | "jaxlib", "Array" | "ArrayImpl") => Some(Framework::Jax),
+        ("tensorflow", "Tensor" | "EagerTensor" | "Variable") => Some(Framework::Tensorflow),
+        ("cupy", "ndarray") => Some(Framework::Cupy),
+        _ => None,
+    }
+}

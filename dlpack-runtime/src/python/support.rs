@@ -1,0 +1,63 @@
+//! What generated code calls, and PyO3's traits for the runtime's own types, made the same way.
+
+pub use pyo3;
+
+pub use super::export::{class_device, class_dlpack, into_python};
+pub use super::import::extract;
+use crate::{Buffer, BufferMut, DeviceBuffer, Element, ManagedTensor};
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __impl_from_py {
+    ([$($generics:tt)*] [$($name:tt)*] [$($predicates:tt)*]) => {
+        #[automatically_derived]
+        impl<'__a, '__py, $($generics)*> $crate::__private::python::pyo3::FromPyObject<'__a, '__py> for $($name)*
+        where
+            Self: $crate::FromDlpack,
+            $($predicates)*
+        {
+            type Error = $crate::__private::python::pyo3::PyErr;
+
+            #[inline]
+            fn extract(
+                __object: $crate::__private::python::pyo3::Borrowed<'__a, '__py, $crate::__private::python::pyo3::PyAny>,
+            ) -> $crate::__private::python::pyo3::PyResult<Self> {
+                $crate::__private::python::extract(&__object)
+            }
+        }
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __impl_into_py {
+    ([$($generics:tt)*] [$($name:tt)*] [$($predicates:tt)*]) => {
+        #[automatically_derived]
+        impl<'__py, $($generics)*> $crate::__private::python::pyo3::IntoPyObject<'__py> for $($name)*
+        where
+            Self: $crate::IntoDlpack,
+            $($predicates)*
+        {
+            type Target = $crate::python::Tensor;
+            type Output = $crate::__private::python::pyo3::Bound<'__py, $crate::python::Tensor>;
+            type Error = $crate::__private::python::pyo3::PyErr;
+
+            #[inline]
+            fn into_pyobject(
+                self,
+                __py: $crate::__private::python::pyo3::Python<'__py>,
+            ) -> $crate::__private::python::pyo3::PyResult<$crate::__private::python::pyo3::Bound<'__py, $crate::python::Tensor>> {
+                $crate::__private::python::into_python(__py, self)
+            }
+        }
+    };
+}
+
+__impl_from_py!([] [ManagedTensor] []);
+__impl_into_py!([] [ManagedTensor] []);
+__impl_from_py!([T: Element] [Buffer<T>] []);
+__impl_into_py!([T: Element] [Buffer<T>] []);
+__impl_from_py!([T: Element] [BufferMut<T>] []);
+__impl_into_py!([T: Element] [BufferMut<T>] []);
+__impl_from_py!([T: Element] [DeviceBuffer<T>] []);
+__impl_into_py!([T: Element] [DeviceBuffer<T>] []);
