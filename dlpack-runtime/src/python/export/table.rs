@@ -141,8 +141,10 @@ unsafe fn zeroed_like(prototype: *const DLTensor) -> Result<ManagedTensor, Error
     }
     let rank = prototype.ndim as usize;
     Axes::check_rank(rank)?;
-    // SAFETY: the rank is not zero, so `shape` is not null, and the caller vouches for its length.
-    let shape =
-        if rank == 0 { &[] } else { unsafe { core::slice::from_raw_parts(prototype.shape, rank) } };
+    let shape = match rank {
+        0 => &[],
+        // SAFETY: with axes `shape` is not null, and the caller vouches for its length.
+        _ => unsafe { core::slice::from_raw_parts(prototype.shape, rank) },
+    };
     ManagedTensor::zeroed(prototype.dtype.into(), shape)
 }

@@ -27,9 +27,9 @@ pub(super) fn take(capsule: &Bound<'_, PyCapsule>) -> PyResult<ManagedTensor> {
         Some((name, pointer))
     });
     match taken {
-        // SAFETY: a capsule of this name holds a versioned tensor, which renaming it made ours. `adopt` keeps
-        // the deleter to threads that hold the GIL.
         Some((name, pointer)) if name == VERSIONED => {
+            // SAFETY: a capsule of this name holds a versioned tensor, which renaming it made ours.
+            // `adopt` keeps its deleter to threads that hold the GIL.
             Ok(unsafe { ManagedTensor::from_raw(pointer.cast()) }?)
         }
         // SAFETY: likewise for a legacy tensor.
