@@ -196,6 +196,17 @@ impl<'a> Loan<'a> {
         &self.descriptor
     }
 
+    /// Has an export's deleter turn each byte of the span back into a valid `bool`.
+    ///
+    /// # Safety
+    ///
+    /// The whole span, gaps included, is on the host and may be written for `'a`.
+    #[cfg(any(feature = "ndarray", feature = "nalgebra"))]
+    pub(crate) unsafe fn mark_bools(&mut self) {
+        let (start, bytes) = (self.descriptor.start().base, self.descriptor.span_bytes());
+        self.bools = NonNull::new(start).map(|start| NonNull::slice_from_raw_parts(start, bytes));
+    }
+
     /// Gives up the right to write.
     #[inline]
     pub(crate) fn make_read_only(&mut self) {

@@ -1,0 +1,199 @@
+//! A typed pointer with sizes and strides, which is what an array library holds, to and from a tensor.
+
+use core::marker::PhantomData;
+use core::ptr::NonNull;
+
+use crate::convert::{Access, Facts, Incoming, Rank, Source, Spec};
+use crate::error::Error;
+use crate::tensor::{Address, Descriptor, Link, Loan, Reading, check_bools};
+use crate::value::{Device, Element, Item, ItemAxes, Layout};
+
+/// The facts of a host array of `T`s with `rank` axes of its own.
+pub(super) const fn facts<T: Element>(rank: Option<usize>, access: Access) -> Facts {
+    let rank = match rank {
+        Some(rank) => Rank::Fixed(rank + T::AXES.rank()),
+        None => Rank::Dynamic,
+    };
+    Facts { rank, item_axes: ItemAxes::NONE, ..Facts::flat::<T>(access) }
+}
+
+/// Checks that a tensor has the dtype and the axes of an array of `T`s that `spec` describes.
+#[inline]
+pub(super) fn check_kind<T: Element, S: Source>(
+    source: &Incoming<S>,
+    spec: &Spec,
+) -> Result<(), Error> {
+    let facts = const { Facts { item_axes: T::AXES, ..facts::<T>(None, Access::Either) } };
+    source.plan(spec, &facts).map(drop)
+}
+
+/// Whose the memory between an array's elements is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Gaps {
+    /// The array's: it is initialised, and borrowed along with the elements.
+    Own,
+    /// A producer's: it is initialised and frozen.
+    #[cfg_attr(not(feature = "ndarray"), expect(dead_code))]
+    Frozen,
+    /// Perhaps another view's, which may be writing to it.
+    Private,
+}
+
+/// An array on its way out. Sizes and strides count `T`s.
+pub(super) struct Outgoing<'s, T> {
+    pub(super) first: *const T,
+    pub(super) shape: &'s [usize],
+    pub(super) strides: &'s [isize],
+    pub(super) device: Device,
+    pub(super) gaps: Gaps,
+}
+
+impl<T: Element> Outgoing<'_, T> {
+    #[inline]
+    fn layout(&self) -> Result<Layout, Error> {
+        let item = Item::of::<T>();
+        let (outer, trailing) = (self.shape.len(), item.axes.sizes());
+        Layout::new(outer + trailing.len(), |k, packed| match k.checked_sub(outer) {
+            Some(k) => (trailing[k] as i64, packed),
+            // A stride that saturates is refused, if it matters.
+            None => (
+                self.shape[k] as i64,
+                (self.strides[k] as i64).saturating_mul(item.axes.scalars() as i64),
+            ),
+        })
+    }
+
+    /// Whether the array has exactly the elements of `tensor`.
+    pub(super) fn is(&self, tensor: &Descriptor) -> bool {
+        let same_start =
+            tensor.span_bytes() == 0 || tensor.first().base.addr() == self.first.addr();
+        same_start
+            && tensor.dtype() == T::DTYPE
+            && self.layout().is_ok_and(|layout| layout.axes().eq(tensor.layout().axes()))
+    }
+
+    /// # Safety
+    ///
+    /// The fields describe valid `T`s on the host, and their gaps, for which the promises of
+    /// [`Loan::new`] hold.
+    #[inline]
+    pub(super) unsafe fn lend(self, writable: bool, link: Link<'_>) -> Result<Loan<'_>, Error> {
+        let (item, layout) = (Item::of::<T>(), self.layout()?);
+        let first = Address::at(self.first.cast_mut().cast());
+        let mut descriptor = Descriptor::new(first, self.device, item.dtype, layout)?;
+        descriptor.check_aligned(&item)?;
+        descriptor.read_only = !writable;
+        descriptor.synchronized = true;
+        // Booleans are repaired a span at a time, so gaps that are only frozen will not do for them.
+        let repairs = writable && item.is_bool;
+        let private = self.gaps == Gaps::Private || (repairs && self.gaps == Gaps::Frozen);
+        descriptor.private_gaps = private && descriptor.layout().has_gaps();
+
+        // SAFETY: the caller's promise is the same.
+        let mut loan = unsafe { Loan::new(descriptor, link) };
+        if repairs && !loan.descriptor().private_gaps {
+            // SAFETY: the elements are writable, and any gaps are the array's own.
+            unsafe { loan.mark_bools() };
+        }
+        Ok(loan)
+    }
+}
+
+/// A host tensor whose elements are proved to be whole, aligned and valid `T`s.
+pub(super) struct Strided<'d, T> {
+    tensor: &'d Descriptor,
+    element: PhantomData<T>,
+}
+
+impl<'d, T: Element> Strided<'d, T> {
+    /// # Safety
+    ///
+    /// The memory is alive, and nothing writes to it during the call.
+    #[inline]
+    pub(super) unsafe fn new(tensor: &'d Descriptor) -> Result<Self, Error> {
+        let (item, layout) = (Item::of::<T>(), tensor.layout());
+        tensor.check_host()?;
+        tensor.check_dtype(&item, Reading::Typed)?;
+        tensor.check_aligned(&item)?;
+        if item.axes.rank() != 0 && !holds_whole(layout, &item.axes) {
+            return Err(
+                tensor.layout_error("strides of whole, packed elements", "pass a contiguous copy")
+            );
+        }
+        if item.is_bool && layout.count() != 0 {
+            // SAFETY: the caller vouches for the memory, which is on the host and not empty.
+            unsafe { check_each_bool(tensor) }?;
+        }
+        Ok(Self { tensor, element: PhantomData })
+    }
+
+    /// As [`new`](Self::new), and the elements are distinct and may be written as `T`s.
+    ///
+    /// # Safety
+    ///
+    /// As for [`new`](Self::new).
+    #[inline]
+    pub(super) unsafe fn new_mut(tensor: &'d Descriptor) -> Result<Self, Error> {
+        // SAFETY: the caller's promise is the same.
+        let strided = unsafe { Self::new(tensor) }?;
+        tensor.check_writable_as(&Item::of::<T>())?;
+        Ok(strided)
+    }
+
+    /// The lowest element, or an aligned address if there is none.
+    #[inline]
+    pub(super) fn lowest(&self) -> NonNull<T> {
+        NonNull::new(self.tensor.start().base.cast()).unwrap_or(NonNull::dangling())
+    }
+
+    /// Each size with its stride in `T`s. The strides of an empty tensor are zero, so that no step
+    /// leaves its address.
+    #[inline]
+    pub(super) fn axes(&self) -> impl ExactSizeIterator<Item = (usize, isize)> {
+        let layout = self.tensor.layout();
+        let (scalars, empty) = (T::AXES.scalars() as i64, layout.count() == 0);
+        let outer = layout.axes().take(layout.rank() - T::AXES.rank());
+        outer.map(move |(size, step)| (size as usize, if empty { 0 } else { step / scalars } as _))
+    }
+}
+
+/// Whether the last axes are those of one packed element, and the others step by whole elements.
+fn holds_whole(layout: &Layout, item: &ItemAxes) -> bool {
+    let Some(outer) = layout.rank().checked_sub(item.rank()) else { return false };
+    let whole = |(size, stride)| size <= 1 || stride % item.scalars() as i64 == 0;
+    layout.shape()[outer..].iter().map(|&size| size as usize).eq(item.sizes().iter().copied())
+        && layout.is_packed_from(outer)
+        && layout.axes().take(outer).all(whole)
+}
+
+/// Checks that each element is a valid `bool`. The gaps may hold anything.
+///
+/// # Safety
+///
+/// The tensor has elements of one byte, which are on the host, alive, and not written during the call.
+unsafe fn check_each_bool(tensor: &Descriptor) -> Result<(), Error> {
+    /// # Safety
+    ///
+    /// `first` and the axes describe readable bytes.
+    unsafe fn walk(first: *const u8, shape: &[i64], strides: &[i64]) -> Result<(), Error> {
+        let ([size, shape @ ..], [stride, strides @ ..]) = (shape, strides) else {
+            // SAFETY: with no axes left, `first` is an element.
+            return check_bools(&[unsafe { first.read() }]);
+        };
+        (0..if *stride == 0 { 1 } else { *size }).try_for_each(|index| {
+            // SAFETY: the index is on the axis, so the rest describes a part of the same bytes.
+            unsafe { walk(first.wrapping_offset((index * stride) as isize), shape, strides) }
+        })
+    }
+
+    let layout = tensor.layout();
+    if !tensor.private_gaps && layout.span() <= layout.count() {
+        // SAFETY: the caller vouches for the elements, and the gaps are not private.
+        let span = unsafe { core::slice::from_raw_parts(tensor.start().base, layout.span()) };
+        if check_bools(span).is_ok() {
+            return Ok(());
+        }
+    }
+    // SAFETY: the caller vouches for the elements.
+    unsafe { walk(tensor.first().base, layout.shape(), layout.strides()) }
+}
