@@ -1,1 +1,91 @@
-//! The macros of `dlpack-runtime`.
+//! The macros of [`dlpack-runtime`](https://docs.rs/dlpack-runtime), which re-exports them and
+//! has the examples. Depend on that crate, not on this one.
+//!
+//! A macro here only says which field plays which role. It emits a constant description and thin
+//! calls into the runtime, and never `unsafe`.
+#![forbid(unsafe_code)]
+
+mod derives;
+mod methods;
+
+use derives::Derive;
+use proc_macro::TokenStream;
+
+/// Lets a type be given away as a DLPack tensor. Also implements `AsDlpack`.
+///
+/// One field is the `#[dlpack(data)]`. The shape is a `#[dlpack(shape)]` field, or a list on the
+/// type such as `#[dlpack(shape = [height, width, 3])]`.
+///
+/// | on a field | meaning |
+/// | --- | --- |
+/// | `data` | the storage. With `copy`, an import may copy into it |
+/// | `shape` | an array, `Vec`, boxed slice or `SmallVec` of integers |
+/// | `strides`, `offset` | in elements, or in bytes with `bytes` |
+/// | `device` | a `Device`, or a type that converts to and from one |
+/// | `dtype` | a `DataType`, or a type that converts. The storage is then bytes |
+/// | `default`, `default = expr` | how an import or a builder fills a field with no role |
+///
+/// | on the type | meaning |
+/// | --- | --- |
+/// | `shape = [..]`, `strides = [..]` | each entry is a field, a constant, `_`, or an expression over `self` |
+/// | `shape = expr`, and so `strides`, `offset`, `dtype` | an expression over `self`, which may use `?` |
+/// | `bytes` | the type's `strides` and `offset` count bytes |
+/// | `data = expr`, `data_mut = expr` | a `&[T]` or a `&mut [T]`, in place of a `data` field |
+/// | `order = "F"` | column-major |
+/// | `device = "cuda"` | only this kind of device |
+/// | `read_only` | always export read-only |
+/// | `from = Raw` | import `Raw`, then convert it with `From` |
+/// | `check = path` | a `fn(&Self) -> Result<(), impl Display>` that can refuse an import |
+/// | `builder` | also generate a builder, whose `build()` checks the layout |
+/// | `python` | also convert to and from Python objects, with PyO3 |
+/// | `bound = "..."` | replaces the inferred `where` clause |
+/// | `crate = path` | where `dlpack_runtime` is |
+///
+/// An enum whose variants each hold one tensor exports the one that it holds.
+#[proc_macro_derive(IntoDlpack, attributes(dlpack))]
+pub fn into_dlpack(input: TokenStream) -> TokenStream {
+    derives::expand(Derive::IntoDlpack, input.into()).into()
+}
+
+/// Lets a type be made from a DLPack tensor, or borrow from a view of one.
+///
+/// It reads the same attributes as [`IntoDlpack`]. Each field needs a role, a place in a list, or
+/// `#[dlpack(default)]`. An enum whose variants each hold one tensor takes the first that fits.
+#[proc_macro_derive(FromDlpack, attributes(dlpack))]
+pub fn from_dlpack(input: TokenStream) -> TokenStream {
+    derives::expand(Derive::FromDlpack, input.into()).into()
+}
+
+/// Lets a type lend a read-only view of itself, even if it borrows or is not `Send`.
+///
+/// It reads the same attributes as [`IntoDlpack`], which includes it: derive only one of the two.
+#[proc_macro_derive(AsDlpack, attributes(dlpack))]
+pub fn as_dlpack(input: TokenStream) -> TokenStream {
+    derives::expand(Derive::AsDlpack, input.into()).into()
+}
+
+/// Lets a type lend a writable view of itself.
+///
+/// It reads the same attributes as [`IntoDlpack`]. The storage must be writable.
+#[proc_macro_derive(AsDlpackMut, attributes(dlpack))]
+pub fn as_dlpack_mut(input: TokenStream) -> TokenStream {
+    derives::expand(Derive::AsDlpackMut, input.into()).into()
+}
+
+/// Lets a struct of equal fields, such as `Rgb { r, g, b }`, be an element of a tensor.
+///
+/// The struct must be `bytemuck::Pod`. With `#[repr(C)]` its fields become the tensor's last axis.
+/// A `#[repr(transparent)]` newtype adds no axis. The options are `crate` and `bound`.
+#[proc_macro_derive(Element, attributes(dlpack))]
+pub fn element(input: TokenStream) -> TokenStream {
+    derives::expand(Derive::Element, input.into()).into()
+}
+
+/// Gives a `#[pyclass]` the methods `__dlpack__` and `__dlpack_device__`.
+///
+/// Put it above the class's `#[pymethods]`. The class must be `AsDlpack` and `Sync`, and Python
+/// gets a read-only view of it. The one option is `crate = path`.
+#[proc_macro_attribute]
+pub fn dlpack_methods(options: TokenStream, item: TokenStream) -> TokenStream {
+    methods::expand(options.into(), item.into()).into()
+}

@@ -1,32 +1,47 @@
 //! What generated code calls. None of it is public API, and no use of it can be unsound.
+//!
+//! Generated code imports this module as `__dlpack` and names nothing else, so the parts of `core`
+//! that it needs are here too.
+
+mod calls;
+pub mod check;
+mod judges;
+
+pub use bytemuck;
+pub use core::convert::{AsRef, From};
+pub use core::default::Default;
+pub use core::marker::{PhantomData, Send, Sync};
+pub use core::mem::size_of;
+pub use core::option::Option::{None, Some};
+pub use core::primitive::{i64, i128};
+pub use core::result::Result::{Err, Ok};
 
 pub use crate::convert::{
-    Access, Adopt, Axis, CopyIn, Description, Facts, Failure, FromIntegers, Importable, Incoming,
-    Integer, Integers, Method, Overrides, Plan, Rank, Spec, Storage, Unit, Variants, as_dlpack,
-    as_dlpack_mut, device_of, dtype_of, from_dlpack, integer, into_dlpack,
+    Access, Adopt, AsDlpack, AsDlpackMut, Axis, CopyIn, Description, Facts, Failure, FromDlpack,
+    FromIntegers, Importable, Incoming, Integer, Integers, IntoDlpack, Method, Overrides, Plan,
+    Rank, Source, Spec, Storage, Unit, Variants, as_dlpack, as_dlpack_mut, device_of, dtype_of,
+    from_dlpack, integer, into_dlpack,
 };
 #[cfg(feature = "python")]
 pub use crate::python::support as python;
-pub use crate::tensor::{Loan, Region};
+pub use crate::tensor::{Loan, ManagedTensor, Region, TensorView, TensorViewMut};
 pub use crate::value::element::Plain;
-pub use crate::value::{ItemAxes, Order};
-pub use crate::{__impl_from_py as impl_from_py, __impl_into_py as impl_into_py};
-pub use bytemuck;
+pub use crate::value::{DataType, Element, ItemAxes, Order};
+pub use crate::{__impl_from_py as impl_from_py, __impl_into_py as impl_into_py, ffi};
+pub use calls::*;
+pub use judges::*;
 
+// Without the feature these two write nothing, and `check::has_python_feature` says why.
 #[cfg(not(feature = "python"))]
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __impl_from_py {
-    ($($type:tt)*) => {
-        ::core::compile_error!("`#[dlpack(python)]` needs the feature `python` of dlpack-runtime");
-    };
+    ($($type:tt)*) => {};
 }
 
 #[cfg(not(feature = "python"))]
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __impl_into_py {
-    ($($type:tt)*) => {
-        ::core::compile_error!("`#[dlpack(python)]` needs the feature `python` of dlpack-runtime");
-    };
+    ($($type:tt)*) => {};
 }

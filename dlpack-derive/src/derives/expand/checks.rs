@@ -1,0 +1,220 @@
+//! The rules that depend on types, as calls of the runtime's `const fn`s in `check`.
+//!
+//! A check gets only the facts that it needs, so that it is generic only if they are.
+
+use super::Job;
+use super::spec::{constant, literal};
+use crate::derives::Derive;
+use crate::derives::attributes::Role;
+use crate::derives::model::{Kind, Model};
+use crate::derives::syntax::Ends;
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::Type;
+
+pub struct Checks<'a> {
+    model: &'a Model<'a>,
+    /// Constants of their own, which `cargo check` evaluates, each apart from the others.
+    pub free: TokenStream,
+    /// Statements for an associated constant, which is evaluated when a conversion is built.
+    pub generic: TokenStream,
+}
+
+impl<'a> Checks<'a> {
+    pub fn new(model: &'a Model<'a>) -> Self {
+        Self { model, free: TokenStream::new(), generic: TokenStream::new() }
+    }
+
+    /// Adds a check that fails `at` the user's tokens.
+    pub fn add(&mut self, at: Ends, name: &str, arguments: TokenStream) {
+        if self.model.is_generic(&arguments) {
+            let call = at.call(&format!("check::{name}"), arguments);
+            self.generic.extend(quote!(#call;));
+        } else {
+            let call = at.call(&format!("check::{name}"), self.model.freestanding(arguments));
+            self.free.extend(quote!(const _: () = #call;));
+        }
+    }
+
+    /// Adds a check that asks a `Probe` about traits. A probe sees through no type parameter, and
+    /// there rustc's own error comes where the type is used.
+    fn probe(&mut self, at: Ends, name: &str, arguments: TokenStream) {
+        if !self.model.is_generic(&arguments) {
+            self.add(at, name, arguments);
+        }
+    }
+}
+
+impl<'a> Job<'a> {
+    pub(super) fn checks(&self) -> Checks<'a> {
+        let mut checks = Checks::new(self.model);
+        self.options_have_an_effect(&mut checks);
+        if self.derive == Derive::IntoDlpack {
+            self.is_send(&mut checks);
+        }
+        if self.derive == Derive::FromDlpack {
+            self.can_be_filled(&mut checks);
+            if self.model.options.from.is_some() {
+                return checks;
+            }
+        }
+        if !self.valid {
+            self.fields_suit_their_roles(&mut checks);
+        }
+        self.constants_are_in_range(&mut checks);
+        self.ranks_agree(&mut checks);
+        if let Some(data) = self.data_facts() {
+            self.shape_suits_data(&data, &mut checks);
+            self.options_suit_data(&data, &mut checks);
+        }
+        checks
+    }
+
+    /// The impls show these mistakes, unless they are stubs.
+    fn fields_suit_their_roles(&self, checks: &mut Checks) {
+        for (field, _) in self.metadata() {
+            let ty = self.judged(field);
+            checks.probe(Ends::of(field.ty()), "exists", quote!(__dlpack::PhantomData::<#ty>));
+        }
+    }
+
+    fn constants_are_in_range(&self, checks: &mut Checks) {
+        for list in self.model.lists() {
+            let name = if list.key == "shape" { "size" } else { "stride" };
+            for entry in list.entries.iter().filter(|entry| entry.kind == Kind::Constant) {
+                if literal(entry).is_none() {
+                    checks.add(Ends::of(&entry.tokens), name, constant(entry));
+                }
+            }
+        }
+    }
+
+    /// Each thing that counts the axes, less an element's own: where it is, its name and its count.
+    fn counts(&self) -> Vec<(Ends, String, TokenStream)> {
+        let field = |role| {
+            let field = self.model.field(role)?;
+            Some((Ends::of(field.ty()), format!("`{}`", field.label()), self.fixed_rank(role)?))
+        };
+        let list = self.model.strides.as_ref().map(|list| {
+            let len = list.entries.len();
+            (Ends::of(&list.brackets), "the strides list".into(), quote!(__dlpack::Some(#len)))
+        });
+        [field(Role::Shape), field(Role::Strides), list].into_iter().flatten().collect()
+    }
+
+    fn ranks_agree(&self, checks: &mut Checks) {
+        let counts = self.counts();
+        for (index, (at, name, rank)) in counts.iter().enumerate() {
+            for (_, other_name, other) in &counts[..index] {
+                checks.add(*at, "same_rank", quote!(#name, #rank, #other_name, #other));
+            }
+        }
+    }
+
+    fn shape_suits_data(&self, data: &TokenStream, checks: &mut Checks) {
+        let model = self.model;
+        let counts = self.counts();
+        let Some(list) = &model.shape else {
+            if let (Some((at, name, rank)), Some(_)) = (counts.first(), model.field(Role::Shape)) {
+                checks.add(*at, "shape_field", quote!(&#data, #name, #rank));
+            } else if model.key(Role::Shape).is_none() && !model.lost() {
+                checks.add(Ends::of(model.key(Role::Data)), "has_shape", quote!(&#data));
+            }
+            return;
+        };
+        let has = |role| model.key(role).is_some();
+        let is_dense =
+            !(model.lost() || has(Role::Strides) || has(Role::Offset) || has(Role::Dtype));
+        let infers = self.derive != Derive::FromDlpack && model.field(Role::Shape).is_none();
+        // An export and an import must word a shared mistake alike, so this check stands apart.
+        let open = list.entries.iter().filter(|entry| entry.kind == Kind::Any);
+        let (at, axes) = (Ends::of(&list.brackets), self.axes(list, Role::Shape));
+        if infers && open.count() > 1 && !model.lost() {
+            checks.add(at, "infers_one_axis", quote!(&#data, #axes));
+        }
+        let counts = counts.iter().map(|(_, name, rank)| quote!((#name, #rank)));
+        let is_concrete = !model.is_generic(data);
+        checks.add(
+            at,
+            "shape_list",
+            quote!(&#data, #axes, &[#(#counts),*], #is_dense, #is_concrete),
+        );
+    }
+
+    fn options_suit_data(&self, data: &TokenStream, checks: &mut Checks) {
+        let model = self.model;
+        let order = model.options.order.as_ref().map(|order| &order.key);
+        for key in [model.key(Role::Strides), model.key(Role::Offset), order].into_iter().flatten()
+        {
+            let name = key.to_string();
+            checks.add(Ends::of(key), "is_flat", quote!(&#data, #name));
+        }
+        if let Some(key) = model.key(Role::Dtype) {
+            checks.add(Ends::of(key), "holds_bytes", quote!(&#data));
+        }
+        if let Some((name, kind)) = model.options.device.as_ref().map(|device| &device.value) {
+            checks.add(Ends::of(name), "lives_on", quote!(&#data, __dlpack::ffi::#kind, #name));
+        }
+        if let (Derive::AsDlpackMut, Some(field)) = (self.derive, model.field(Role::Data)) {
+            checks.add(Ends::of(field.ty()), "is_writable", quote!(&#data));
+        }
+    }
+
+    /// The types that an import fills with the tensor's memory.
+    fn can_be_filled(&self, checks: &mut Checks) {
+        let model = self.model;
+        let (data, is_data): (Vec<&Type>, _) = match (&model.options.from, model.field(Role::Data))
+        {
+            (Some(from), _) => (vec![&from.value], false),
+            (None, Some(data)) => (vec![data.ty()], true),
+            (None, None) => (self.variants().iter().map(|variant| variant.ty).collect(), false),
+        };
+        for ty in data.into_iter().filter(|_| self.valid || (is_data && !model.lost())) {
+            let facts = super::item(ty, "Importable", "FACTS");
+            let probe = |source, name| quote!(__dlpack::Probe::<#ty, __dlpack::#source>::#name);
+            match model.field(Role::Data).and_then(|data| data.options.copy.as_ref()) {
+                Some(copy) if is_data => {
+                    let copies = probe(quote!(ManagedTensor), quote!(COPIES));
+                    checks.probe(Ends::of(copy), "can_copy", quote!(&#facts, #copies));
+                }
+                _ => {
+                    let sources = [quote!(ManagedTensor), quote!(View), quote!(ViewMut)];
+                    let adopts = sources.map(|source| probe(source, quote!(ADOPTS)));
+                    checks.probe(
+                        Ends::of(ty),
+                        "can_adopt",
+                        quote!(&#facts, #(#adopts)|*, #is_data),
+                    );
+                }
+            }
+        }
+    }
+
+    /// Blames each field that keeps the type from being `Send`.
+    fn is_send(&self, checks: &mut Checks) {
+        let integers = self.metadata().filter(|(_, judge)| judge.starts_with("Size"));
+        let integers: Vec<_> = integers.map(|(field, _)| &field.member).collect();
+        let fields = self.model.fields.iter().filter(|field| !integers.contains(&&field.member));
+        let variants = self.variants();
+        for ty in fields.map(|field| field.ty()).chain(variants.iter().map(|variant| variant.ty)) {
+            let is_send =
+                quote!(__dlpack::Probe::<Self>::IS_SEND | __dlpack::Probe::<#ty>::IS_SEND);
+            checks.probe(Ends::of(ty), "is_send", is_send);
+        }
+    }
+
+    /// A derive cannot see the others beside it, but can ask what they implemented.
+    fn options_have_an_effect(&self, checks: &mut Checks) {
+        let options = &self.model.options;
+        let probe = |name: TokenStream| quote!(__dlpack::Probe::<Self>::#name);
+        if let (Some(builder), false) = (&options.builder, self.implements_storage()) {
+            checks.probe(Ends::of(builder), "has_builder", probe(quote!(IS_STORAGE)));
+        }
+        let Some(python) = &options.python else { return };
+        checks.add(Ends::of(python), "has_python_feature", TokenStream::new());
+        if matches!(self.derive, Derive::AsDlpack | Derive::AsDlpackMut) {
+            let (exports, imports) = (probe(quote!(EXPORTS)), probe(quote!(IMPORTS)));
+            checks.probe(Ends::of(python), "crosses_to_python", quote!(#exports | #imports));
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! Turns a model into impls. Generated code reaches the runtime, and all of `core` that it needs,
+//! through the one name `__dlpack`, so that it depends on nothing in the user's scope.
+
+mod builder;
+mod checks;
+mod export;
+mod fields;
+mod generics;
+mod import;
+mod spec;
+mod variants;
+
+pub use checks::Checks;
+pub use fields::item;
+pub use generics::Header;
+
+use super::Derive;
+use super::model::Model;
+use builder::Builder;
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{ToTokens, quote};
+
+/// One derive on one type.
+struct Job<'a> {
+    model: &'a Model<'a>,
+    derive: Derive,
+    /// False after a mistake. The impls are then stubs, which keep the type's uses from failing too.
+    valid: bool,
+}
+
+pub fn items(model: &Model, derive: Derive, valid: bool) -> TokenStream {
+    let job = Job { model, derive, valid };
+    let checks = job.checks();
+    let (free, generic) = (&checks.free, &checks.generic);
+    let builder = Builder::new(model).filter(|_| job.implements_storage());
+    let impls = match derive {
+        Derive::FromDlpack => job.import(generic),
+        _ => job.export(generic, builder.as_ref()),
+    };
+    let definition = builder.map(|builder| builder.definition(&runtime(model)));
+    let impls = scoped(model, quote!(#impls #free));
+    quote!(#definition #impls)
+}
+
+impl Job<'_> {
+    /// Of the derives that may stand together, only one makes the type `Storage`, and its builder.
+    fn implements_storage(&self) -> bool {
+        matches!(self.derive, Derive::IntoDlpack | Derive::AsDlpack)
+    }
+
+    /// The name of a private associated item, which differs from that of every other derive.
+    fn private(&self, name: &str) -> Ident {
+        Ident::new(&format!("__{:?}_{name}", self.derive), Span::call_site())
+    }
+
+    /// The impl of a PyO3 trait, which `the_macro` of the runtime writes.
+    fn python(&self, header: &Header, the_macro: TokenStream) -> Option<TokenStream> {
+        self.model.options.python.as_ref()?;
+        let Header { parameters, ty, predicates } = header;
+        Some(quote!(__dlpack::#the_macro! { [#parameters] [#ty] [#predicates] }))
+    }
+}
+
+fn runtime(model: &Model) -> TokenStream {
+    let path = model.options.krate.as_ref();
+    path.map_or_else(|| quote!(::dlpack_runtime), ToTokens::to_token_stream)
+}
+
+/// Puts `items` in a scope of their own, where `__dlpack` is the runtime's support module.
+pub fn scoped(model: &Model, items: TokenStream) -> TokenStream {
+    let runtime = runtime(model);
+    quote! {
+        #[allow(deprecated, non_camel_case_types, non_snake_case, non_upper_case_globals)]
+        #[allow(private_bounds, private_interfaces, unused_imports, unused_qualifications)]
+        const _: () = {
+            use #runtime::__private::{self as __dlpack, Lacks as _};
+            #items
+        };
+    }
+}

@@ -1,0 +1,61 @@
+//! Enums whose variants each hold one tensor.
+
+use super::{Job, item};
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+use syn::ext::IdentExt;
+use syn::{Member, Type};
+
+pub struct Variant<'a> {
+    name: &'a Ident,
+    member: Member,
+    pub ty: &'a Type,
+}
+
+impl Variant<'_> {
+    /// The variant around `__tensor`, as a pattern or as a value.
+    fn around_tensor(&self) -> TokenStream {
+        let Self { name, member, .. } = self;
+        quote!(Self::#name { #member: __tensor })
+    }
+}
+
+impl<'a> Job<'a> {
+    /// The well-formed variants. A struct has none.
+    pub(super) fn variants(&self) -> Vec<Variant<'a>> {
+        let variant = |variant: &'a syn::Variant| {
+            let (field, member) = variant.fields.iter().zip(variant.fields.members()).next()?;
+            Some(Variant { name: &variant.ident, member, ty: &field.ty })
+        };
+        self.model.variants().into_iter().flatten().filter_map(variant).collect()
+    }
+
+    /// The body of `Storage::lend` or `lend_mut`, which is `method`.
+    pub(super) fn lend_variant(&self, method: &str) -> TokenStream {
+        let this = self.receiver();
+        let arms = self.variants().into_iter().map(|variant| {
+            let (pattern, lend) = (variant.around_tensor(), item(variant.ty, "Storage", method));
+            quote!(#pattern => #lend(__tensor, &__whole),)
+        });
+        quote! {
+            let __whole = __outer.inner(__dlpack::Description::NONE.spec);
+            __outer.constrain(match #this { #(#arms)* }?)
+        }
+    }
+
+    /// Imports the first variant that fits.
+    pub(super) fn adopt_variant(&self) -> TokenStream {
+        let variants = self.variants();
+        let names = variants.iter().map(|variant| variant.name.unraw().to_string());
+        let attempts = variants.iter().map(|variant| {
+            let (ty, value) = (variant.ty, variant.around_tensor());
+            quote! {
+                match __dlpack::adopt_whole::<#ty, __S>(__source, __dlpack::None) {
+                    __dlpack::Ok(__tensor) => return __dlpack::Ok(#value),
+                    __dlpack::Err(__error) => __error,
+                }
+            }
+        });
+        quote!(__dlpack::Err(__dlpack::no_variant([#((#names, #attempts)),*])))
+    }
+}

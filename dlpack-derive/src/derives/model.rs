@@ -1,0 +1,266 @@
+//! A derive input with its options read and the names in its lists resolved to fields.
+
+use super::attributes::{FieldOptions, Role, Setting, Sizes, TypeOptions};
+use super::errors::{Errors, listed, nearest};
+use super::syntax::{bare_names, is_punct, takes_self, trees};
+use proc_macro2::{Group, Ident, TokenStream, TokenTree};
+use quote::ToTokens;
+use syn::ext::IdentExt;
+use syn::{Data, DeriveInput, Fields, Member, Type};
+
+pub struct Model<'a> {
+    pub input: &'a DeriveInput,
+    pub options: TypeOptions,
+    /// Empty for an enum.
+    pub fields: Vec<Field<'a>>,
+    pub shape: Option<List>,
+    pub strides: Option<List>,
+}
+
+pub struct Field<'a> {
+    pub syntax: &'a syn::Field,
+    pub member: Member,
+    pub options: FieldOptions,
+}
+
+/// A `shape = [...]` or `strides = [...]`.
+pub struct List {
+    pub key: Ident,
+    pub brackets: Group,
+    pub entries: Vec<Entry>,
+}
+
+pub struct Entry {
+    pub tokens: TokenStream,
+    pub kind: Kind,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    /// `_`
+    Any,
+    Constant,
+    /// The field at this index.
+    Field(usize),
+    /// An expression over `self`.
+    Computed,
+    /// Reported already.
+    Mistake,
+}
+
+impl<'a> Model<'a> {
+    pub fn new(input: &'a DeriveInput, errors: &mut Errors) -> Self {
+        let options = TypeOptions::read(&input.attrs, errors);
+        let fields = match &input.data {
+            Data::Struct(data) => fields(&data.fields, errors),
+            _ => Vec::new(),
+        };
+        let mut model = Self { input, options, fields, shape: None, strides: None };
+        model.shape = model.list(model.options.shape.as_ref(), errors);
+        model.strides = model.list(model.options.strides.as_ref(), errors);
+        model
+    }
+
+    /// The type's name as messages give it.
+    pub fn name(&self) -> String {
+        self.input.ident.unraw().to_string()
+    }
+
+    pub fn field(&self, role: Role) -> Option<&Field<'a>> {
+        self.fields.iter().find(|field| field.options.plays(role))
+    }
+
+    pub fn field_named(&self, name: &Ident) -> Option<usize> {
+        let name = name.unraw().to_string();
+        self.fields.iter().position(|field| field.name() == name)
+    }
+
+    pub fn lists(&self) -> impl Iterator<Item = &List> {
+        self.shape.iter().chain(&self.strides)
+    }
+
+    pub fn entries(&self) -> impl Iterator<Item = &Entry> {
+        self.lists().flat_map(|list| &list.entries)
+    }
+
+    pub fn is_listed(&self, field: usize) -> bool {
+        self.entries().any(|entry| entry.kind == Kind::Field(field))
+    }
+
+    /// The expression that gives a whole role, as in `shape = self.dims()`.
+    pub fn expression(&self, role: Role) -> Option<(&Ident, &TokenStream)> {
+        let options = &self.options;
+        let sizes = match role {
+            Role::Shape => options.shape.as_ref()?,
+            Role::Strides => options.strides.as_ref()?,
+            Role::Offset => return options.offset.as_ref().map(Setting::parts),
+            Role::Dtype => return options.dtype.as_ref().map(Setting::parts),
+            Role::Data => {
+                return options.data.as_ref().or(options.data_mut.as_ref()).map(Setting::parts);
+            }
+            Role::Device => return None,
+        };
+        match &sizes.value {
+            Sizes::Whole(expression) => Some((&sizes.key, expression)),
+            Sizes::List(..) => None,
+        }
+    }
+
+    /// Where a role is given, on a field or on the type.
+    pub fn key(&self, role: Role) -> Option<&Ident> {
+        let list = match role {
+            Role::Shape => self.shape.as_ref(),
+            Role::Strides => self.strides.as_ref(),
+            _ => None,
+        };
+        let on_field = self.field(role).and_then(|field| field.options.role.as_ref());
+        (on_field.map(|setting| &setting.key))
+            .or(list.map(|list| &list.key))
+            .or(self.expression(role).map(|(key, _)| key))
+    }
+
+    /// The variants, if this is an enum that stands for whichever tensor it holds. An enum with
+    /// `data = ...` is described by its expressions instead, as a struct is.
+    pub fn variants(&self) -> Option<Vec<&'a syn::Variant>> {
+        match &self.input.data {
+            Data::Enum(data) if self.expression(Role::Data).is_none() => {
+                Some(data.variants.iter().collect())
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether something was unreadable, so that what seems absent may only be misspelt.
+    pub fn lost(&self) -> bool {
+        self.options.lost
+            || self.fields.iter().any(|field| field.options.lost)
+            || self.entries().any(|entry| entry.kind == Kind::Mistake)
+    }
+
+    fn list(&self, setting: Option<&Setting<Sizes>>, errors: &mut Errors) -> Option<List> {
+        let Setting { key, value: Sizes::List(brackets, entries) } = setting? else { return None };
+        let entry = |tokens: &TokenStream| {
+            let kind = self.classify(tokens, errors);
+            Entry { tokens: tokens.clone(), kind }
+        };
+        let entries = entries.iter().map(entry).collect();
+        Some(List { key: key.clone(), brackets: brackets.clone(), entries })
+    }
+
+    fn classify(&self, tokens: &TokenStream, errors: &mut Errors) -> Kind {
+        match trees(tokens).as_slice() {
+            [TokenTree::Ident(name)] if name == "_" => return Kind::Any,
+            [TokenTree::Ident(name)] => return self.classify_name(name, errors),
+            // The only way to name a field of a tuple struct.
+            [TokenTree::Ident(this), dot, member] if this == "self" && is_punct(dot, '.') => {
+                let member = member.to_string();
+                let name = member.trim_start_matches("r#");
+                if let Some(index) = self.fields.iter().position(|field| field.name() == name) {
+                    return Kind::Field(index);
+                }
+            }
+            _ => {}
+        }
+        if self.report_bare_fields(tokens, errors) {
+            Kind::Mistake
+        } else if takes_self(tokens) {
+            Kind::Computed
+        } else {
+            Kind::Constant
+        }
+    }
+
+    fn classify_name(&self, name: &Ident, errors: &mut Errors) -> Kind {
+        if let Some(index) = self.field_named(name) {
+            return Kind::Field(index);
+        }
+        let text = name.unraw().to_string();
+        let is_parameter = self.input.generics.const_params().any(|param| param.ident == *name);
+        if is_parameter || text.chars().any(char::is_uppercase) {
+            return Kind::Constant;
+        }
+        let free = self.fields.iter().filter(|field| field.options.role.is_none());
+        let names: Vec<_> = free.map(Field::spelling).collect();
+        let remedy = match nearest(&text, &names) {
+            Some(near) => format!("did you mean `{near}`?"),
+            None if names.is_empty() => {
+                "write a constant, `_`, or an expression over `self`".into()
+            }
+            None => format!("write one of {}, a constant, or `_` for any size", listed(&names)),
+        };
+        errors.at(name, format!("`{}` has no field `{text}`; {remedy}", self.name()));
+        Kind::Mistake
+    }
+
+    /// Reports each field that an expression names without `self.`.
+    pub fn report_bare_fields(&self, expression: &TokenStream, errors: &mut Errors) -> bool {
+        let mut names = bare_names(expression);
+        names.retain(|name| self.field_named(name).is_some());
+        for name in &names {
+            errors.at(name, format!("in an expression a field needs `self`: write `self.{name}`"));
+        }
+        !names.is_empty()
+    }
+}
+
+fn fields<'a>(fields: &'a Fields, errors: &mut Errors) -> Vec<Field<'a>> {
+    let field = |(syntax, member): (&'a syn::Field, Member)| {
+        let options = FieldOptions::read(&syntax.attrs, errors);
+        Field { syntax, member, options }
+    };
+    fields.iter().zip(fields.members()).map(field).collect()
+}
+
+impl Field<'_> {
+    pub fn ty(&self) -> &Type {
+        &self.syntax.ty
+    }
+
+    /// The name without `r#`, or the position in a tuple struct.
+    pub fn name(&self) -> String {
+        match &self.member {
+            Member::Named(name) => name.unraw().to_string(),
+            Member::Unnamed(position) => position.index.to_string(),
+        }
+    }
+
+    /// How a message names this field.
+    pub fn label(&self) -> String {
+        self.spelling().replace("r#", "")
+    }
+
+    /// How a list names this field.
+    pub fn spelling(&self) -> String {
+        match &self.member {
+            Member::Named(name) => name.to_string(),
+            Member::Unnamed(position) => format!("self.{}", position.index),
+        }
+    }
+
+    /// The tokens that an error about this field points at.
+    pub fn place(&self) -> TokenStream {
+        match &self.syntax.ident {
+            Some(name) => name.to_token_stream(),
+            None => self.ty().to_token_stream(),
+        }
+    }
+}
+
+pub fn is_phantom(ty: &Type) -> bool {
+    match ty {
+        Type::Group(group) => is_phantom(&group.elem),
+        Type::Path(ty) => ty.path.segments.last().is_some_and(|last| last.ident == "PhantomData"),
+        _ => false,
+    }
+}
+
+/// The words of every `#[repr(...)]`, such as `C`, `packed` and `align`.
+pub fn representation(input: &DeriveInput) -> Vec<Ident> {
+    let reprs = input.attrs.iter().filter(|attribute| attribute.path().is_ident("repr"));
+    let lists = reprs.filter_map(|attribute| attribute.meta.require_list().ok());
+    let word = |tree| match tree {
+        TokenTree::Ident(word) => Some(word),
+        _ => None,
+    };
+    lists.flat_map(|list| trees(&list.tokens)).filter_map(word).collect()
+}

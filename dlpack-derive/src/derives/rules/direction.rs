@@ -1,0 +1,88 @@
+//! What only an export needs, and what only an import needs.
+
+use super::enums;
+use crate::derives::Derive;
+use crate::derives::attributes::Role;
+use crate::derives::errors::Errors;
+use crate::derives::model::{Kind, Model, is_phantom};
+use quote::ToTokens;
+
+pub fn check(model: &Model, derive: Derive, errors: &mut Errors) {
+    match (derive, &model.options.from) {
+        (Derive::FromDlpack, Some(_)) => return source_is_another_type(model, errors),
+        (Derive::FromDlpack, None) if model.lost() => {}
+        (Derive::FromDlpack, None) => {
+            if nothing_is_computed(model, errors) {
+                every_field_is_filled(model, errors);
+            }
+        }
+        _ => access_is_possible(model, derive, errors),
+    }
+    enums::one_field_each(model, errors);
+}
+
+fn source_is_another_type(model: &Model, errors: &mut Errors) {
+    let Some(from) = &model.options.from else { return };
+    let source = from.value.to_token_stream().to_string();
+    if source == "Self" || model.input.ident == source {
+        errors.at(&from.value, "`from` names another derived type, which is imported first");
+    }
+}
+
+fn nothing_is_computed(model: &Model, errors: &mut Errors) -> bool {
+    let roles = [Role::Data, Role::Shape, Role::Strides, Role::Offset, Role::Dtype];
+    let whole = roles.into_iter().filter(|role| model.field(*role).is_none());
+    let whole = whole.filter_map(|role| Some(model.expression(role)?.1));
+    let entries = model.entries().filter(|entry| entry.kind == Kind::Computed);
+    let Some(first) = whole.chain(entries.map(|entry| &entry.tokens)).next() else { return true };
+    // One remedy serves every expression, so one error does too.
+    let message = format!(
+        "`FromDlpack` cannot work back from an expression to the fields; derive it on a plain \
+         struct `Raw`, implement `From<Raw>` for `{}`, and add `#[dlpack(from = Raw)]`",
+        model.name()
+    );
+    errors.at(first, message);
+    false
+}
+
+fn every_field_is_filled(model: &Model, errors: &mut Errors) {
+    // A field that seems to have no role may be the missing data, or lack its `copy`'s `data`.
+    if model.key(Role::Data).is_none() {
+        return;
+    }
+    for (index, field) in model.fields.iter().enumerate() {
+        let options = &field.options;
+        let is_marked = options.role.is_some() || options.default.is_some();
+        let is_reported = options.copy.is_some() || options.bytes.is_some();
+        if is_marked || is_reported || model.is_listed(index) || is_phantom(field.ty()) {
+            continue;
+        }
+        let name = field.spelling();
+        let message = format!(
+            "an import cannot fill `{name}`; add `#[dlpack(default)]` or \
+             `#[dlpack(default = ...)]`, give it a role, or name it in `shape = [...]`"
+        );
+        errors.at(field.place(), message);
+    }
+}
+
+fn access_is_possible(model: &Model, derive: Derive, errors: &mut Errors) {
+    let options = &model.options;
+    if let (Some(read_only), Derive::AsDlpackMut) = (&options.read_only, derive) {
+        errors.at(read_only, "a `read_only` type cannot derive `AsDlpackMut`; remove one of them");
+    }
+    if model.lost() {
+        return;
+    }
+    match (derive, &options.data, &options.data_mut) {
+        (Derive::AsDlpackMut, Some(data), None) => errors.at(
+            &data.key,
+            "`data = ...` is read-only; for `AsDlpackMut` add `data_mut = ...` beside it",
+        ),
+        (Derive::AsDlpack, None, Some(data_mut)) => errors.at(
+            &data_mut.key,
+            "`data_mut = ...` needs `&mut self`; for `AsDlpack` add `data = ...` beside it",
+        ),
+        _ => {}
+    }
+}

@@ -1,0 +1,42 @@
+//! The rules that tokens alone can decide, one function each. What depends on types is left to
+//! the constants that `expand::checks` emits.
+
+mod direction;
+mod enums;
+mod roles;
+
+use super::Derive;
+use super::errors::Errors;
+use super::model::{Model, representation};
+use syn::Data;
+
+pub fn check(model: &Model, derive: Derive, errors: &mut Errors) {
+    if let Data::Union(data) = &model.input.data {
+        errors.at(data.union_token, "a union cannot be a tensor; derive on a struct or an enum");
+        return;
+    }
+    not_packed(model, errors);
+    not_a_python_class(model, errors);
+    enums::check(model, errors);
+    if model.variants().is_none() {
+        roles::check(model, derive, errors);
+    }
+    direction::check(model, derive, errors);
+}
+
+fn not_packed(model: &Model, errors: &mut Errors) {
+    if let Some(packed) = representation(model.input).iter().find(|word| *word == "packed") {
+        errors.at(packed, "the fields of a packed struct cannot be borrowed; remove `packed`");
+    }
+}
+
+fn not_a_python_class(model: &Model, errors: &mut Errors) {
+    let mut names = model.input.attrs.iter().filter_map(|a| a.path().segments.last());
+    if let (Some(python), true) = (&model.options.python, names.any(|n| n.ident == "pyclass")) {
+        errors.at(
+            python,
+            "a `#[pyclass]` already converts to and from Python; remove `python`, \
+             and put `#[dlpack_methods]` above its `#[pymethods]`",
+        );
+    }
+}
