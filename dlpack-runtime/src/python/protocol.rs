@@ -40,9 +40,10 @@ impl Streams {
 
     /// The number to pass to a producer.
     pub(super) fn number(self, stream: Stream) -> PyResult<usize> {
-        match (self, stream) {
-            (Self::Cuda, Stream::LEGACY_DEFAULT) => Ok(1),
-            (Self::Rocm, Stream::PER_THREAD_DEFAULT) => Err(refusal!(
+        stream.check_lasting()?;
+        match self {
+            Self::Cuda if stream == Stream::LEGACY_DEFAULT => Ok(1),
+            Self::Rocm if stream == Stream::PER_THREAD_DEFAULT => Err(refusal!(
                 "expected a stream that DLPack can name on ROCm, got the per-thread default: use the default stream or a handle"
             )),
             _ => Ok(stream.as_raw().addr()),

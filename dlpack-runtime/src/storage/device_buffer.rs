@@ -10,11 +10,25 @@ use crate::ffi;
 use crate::tensor::{
     Address, Descriptor, DeviceOwner, Holder, Keeper, Link, Owner, Place, Reading, Region,
 };
-use crate::value::{Device, Element, Item, Stream};
+use crate::value::{Device, Element, Item, Layout, Stream};
 
 /// Elements on any device. It has no `Deref`, so safe code cannot read them as a host slice.
 ///
 /// It adopts a tensor's memory with no copy, and keeps its device, its stream and its read-only flag.
+///
+/// ```
+/// use dlpack_runtime::{Buffer, Device, DeviceBuffer, FromDlpack, IntoDlpack, Stream};
+///
+/// # let pointer = std::ptr::without_provenance_mut::<f32>(0x1000);
+/// // SAFETY: `pointer` is 256 floats on the first GPU, which are never freed and nothing else uses.
+/// let buffer = unsafe {
+///     DeviceBuffer::from_raw_parts(pointer, 256, Device::cuda(0), Stream::LEGACY_DEFAULT, ())
+/// };
+/// let tensor = buffer.into_dlpack()?;
+/// assert_eq!((tensor.device(), tensor.shape()), (Device::cuda(0), &[256][..]));
+/// assert!(Buffer::<f32>::from_dlpack(tensor).is_err());
+/// # Ok::<(), dlpack_runtime::Error>(())
+/// ```
 pub struct DeviceBuffer<T> {
     raw: RawDeviceBuffer,
     element: PhantomData<T>,
@@ -66,6 +80,18 @@ impl<T: Element> DeviceBuffer<T> {
         };
         let owner = Owner::kept(Box::new(UserOwner(owner)));
         Self { raw: RawDeviceBuffer { place, writable: true, owner }, element: PhantomData }
+    }
+
+    /// Makes the data ready on `stream`, by having it wait for the buffer's current stream.
+    ///
+    /// # Errors
+    ///
+    /// If the two streams differ and the memory has no [hook](DeviceOwner), or the hook fails.
+    pub fn move_to_stream(&mut self, stream: Stream) -> Result<(), Error> {
+        let scalars = Layout::row_major(&[(self.len() * T::AXES.scalars()) as i64])?;
+        let view = self.region().lay_out(T::DTYPE, None, scalars, 0)?.into_view();
+        self.raw.place.stream = view.hand_to(stream)?;
+        Ok(())
     }
 
     /// Adopts the span of a tensor. `take_owner` is called only if it can be.
@@ -154,6 +180,9 @@ impl<T> DeviceBuffer<T> {
     }
 
     /// The device address of the lowest element, or the opaque handle.
+    ///
+    /// To write, take the address from [`as_dlpack_mut`](crate::AsDlpackMut::as_dlpack_mut), which checks
+    /// the read-only flag and that no other argument aliases the memory.
     pub fn data_ptr(&self) -> *mut c_void {
         self.raw.place.start.base.cast()
     }

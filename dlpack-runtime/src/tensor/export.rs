@@ -169,8 +169,11 @@ pub(crate) fn export<T: Send + 'static>(
     let tensor = unsafe { &mut (*pointer.as_ptr()).managed.dl_tensor };
     (tensor.shape, tensor.strides) = (shape.as_ptr().cast_mut(), strides.as_ptr().cast_mut());
 
+    let owner = Owner::new(Hold::Export(Export(pointer)));
+    #[cfg(feature = "cudarc")]
+    let owner = if holder.is_none() { super::cuda::fence(&descriptor, owner) } else { owner };
     // SAFETY: the loan's promises last while the value is untouched, which is until the owner drops.
-    Ok(unsafe { ManagedTensor::from_parts(descriptor, Owner::new(Hold::Export(Export(pointer)))) })
+    Ok(unsafe { ManagedTensor::from_parts(descriptor, owner) })
 }
 
 unsafe extern "C" fn delete<T>(managed: *mut DLManagedTensorVersioned) {

@@ -89,16 +89,15 @@ impl ManagedTensor {
         self.descriptor.stream = stream;
     }
 
-    /// Makes the data ready on `stream`, by having it wait for the tensor's current stream.
+    /// Makes the data ready on `stream`, by having it wait for the tensor's current stream. Managed
+    /// memory is then the device's again.
     ///
     /// # Errors
     ///
     /// If the two streams differ and the memory has no [hook](crate::DeviceOwner), or the hook fails.
     pub fn move_to_stream(&mut self, stream: Stream) -> Result<(), Error> {
-        self.view().order_before(stream)?;
-        if !self.device().is_host() {
-            self.descriptor.stream = stream;
-        }
+        self.descriptor.stream = self.view().hand_to(stream)?;
+        self.descriptor.synchronized = false;
         Ok(())
     }
 

@@ -3,6 +3,8 @@
 mod access;
 mod allocation;
 mod copy;
+#[cfg(feature = "cudarc")]
+pub(crate) mod cuda;
 mod descriptor;
 mod export;
 mod loan;

@@ -43,14 +43,14 @@ fn no_wait_hook(ready: Stream, waiter: Stream) -> Error {
     let (ready, waiter) = (ready.as_raw(), waiter.as_raw());
     error!(
         Stream,
-        "expected the stream {ready:p}, on which the data is ready, got {waiter:p}, and nothing can make it wait: use the same stream, implement `DeviceOwner::make_wait`, or enable the feature `cudarc`"
+        "expected the stream {ready:p}, on which the data is ready, got {waiter:p}, and nothing can make it wait: use the same stream, implement `DeviceOwner::make_wait`, or for imported CUDA memory enable the feature `cudarc`"
     )
 }
 
 fn no_synchronize_hook() -> Error {
     error!(
         Stream,
-        "nothing can wait for the device that uses this memory: implement `DeviceOwner::synchronize`, or enable the feature `cudarc`"
+        "nothing can wait for the device that uses this memory: implement `DeviceOwner::synchronize`, or for imported CUDA memory enable the feature `cudarc`"
     )
 }
 

@@ -124,12 +124,26 @@ impl<'a> TensorView<'a> {
         self.with_hook(|hook| hook.make_wait(self.stream(), waiter))
     }
 
+    /// Makes the data ready on `target`, and gives the stream that the memory must report from now on.
+    pub(crate) fn hand_to(&self, target: Stream) -> Result<Stream, Error> {
+        if target == self.stream() || self.device().is_host() {
+            return Ok(self.stream());
+        }
+        target.check_lasting()?;
+        self.order_before(target).map(|()| target)
+    }
+
     /// Calls `call` with the stream hooks of the memory, which refuse if it has none.
     pub(crate) fn with_hook(
         &self,
         call: impl FnOnce(&dyn DeviceOwner) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        call(self.owner.and_then(Owner::hook).unwrap_or(&()))
+        let hook = self.owner.and_then(Owner::hook);
+        #[cfg(feature = "cudarc")]
+        if let (None, Some(driver)) = (hook, super::cuda::Driver::of(self.device())) {
+            return call(&driver);
+        }
+        call(hook.unwrap_or(&()))
     }
 }
 

@@ -1,16 +1,33 @@
 //! The handle of a CUDA or ROCm stream.
 
 use core::ffi::c_void;
+use core::fmt;
+use core::hash::{Hash, Hasher};
+
+use crate::error::Error;
 
 /// A CUDA or ROCm stream, on which a tensor's data is ready. It does not own the stream.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Stream(usize);
+#[derive(Clone, Copy)]
+pub struct Stream {
+    handle: usize,
+    /// Only a cudarc allocation keeps it alive, and this value may have outlived that.
+    #[cfg(feature = "cudarc")]
+    lent: bool,
+}
 
 impl Stream {
     /// The legacy default stream. Host memory reports it too.
-    pub const LEGACY_DEFAULT: Self = Self(0);
-    /// CUDA's per-thread default stream.
-    pub const PER_THREAD_DEFAULT: Self = Self(2);
+    pub const LEGACY_DEFAULT: Self = Self::new(0);
+    /// CUDA's per-thread default stream, of whichever thread uses the tensor.
+    pub const PER_THREAD_DEFAULT: Self = Self::new(2);
+
+    const fn new(handle: usize) -> Self {
+        Self {
+            handle,
+            #[cfg(feature = "cudarc")]
+            lent: false,
+        }
+    }
 
     /// Wraps a `cudaStream_t` or a `hipStream_t`. Null and `cudaStreamLegacy` are the legacy default.
     ///
@@ -21,12 +38,65 @@ impl Stream {
     pub unsafe fn from_raw(handle: *mut c_void) -> Self {
         match handle.expose_provenance() {
             1 => Self::LEGACY_DEFAULT,
-            address => Self(address),
+            handle => Self::new(handle),
         }
+    }
+
+    /// A CUDA stream that lives as long as the memory that reports it. No other memory can move to it.
+    ///
+    /// # Safety
+    ///
+    /// `handle` is a stream for as long as that memory lives.
+    #[cfg(feature = "cudarc")]
+    pub(crate) unsafe fn lent(handle: *mut c_void) -> Self {
+        match handle.expose_provenance() {
+            // Each thread has its own per-thread default, and the legacy default follows them all.
+            0..=2 => Self::LEGACY_DEFAULT,
+            handle => Self { handle, lent: true },
+        }
+    }
+
+    /// Checks that the stream is sure to exist, so that a tensor can move to it.
+    pub(crate) fn check_lasting(self) -> Result<(), Error> {
+        #[cfg(feature = "cudarc")]
+        if self.lent {
+            return Err(crate::error::error!(
+                Stream,
+                "expected a stream that outlives the tensor, got {self:?}, which ends with a cudarc allocation: use `cudarc::KernelArg`, or vouch for it with `Stream::from_raw`"
+            ));
+        }
+        Ok(())
     }
 
     /// The driver's handle. It is null for the legacy default.
     pub fn as_raw(self) -> *mut c_void {
-        core::ptr::with_exposed_provenance_mut(self.0)
+        core::ptr::with_exposed_provenance_mut(self.handle)
+    }
+}
+
+impl Default for Stream {
+    fn default() -> Self {
+        Self::LEGACY_DEFAULT
+    }
+}
+
+impl PartialEq for Stream {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        self.handle == other.handle
+    }
+}
+
+impl Eq for Stream {}
+
+impl Hash for Stream {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.handle.hash(state);
+    }
+}
+
+impl fmt::Debug for Stream {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Stream({:#x})", self.handle)
     }
 }

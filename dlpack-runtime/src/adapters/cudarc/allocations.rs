@@ -1,0 +1,130 @@
+//! cudarc's allocations and their views as storage.
+
+use cudarc::driver::sys::{CUdeviceptr, CUmemAttach_flags};
+use cudarc::driver::{
+    CudaSlice, CudaStream, CudaView, CudaViewMut, DevicePtr, DevicePtrMut, DriverError,
+    UnifiedSlice,
+};
+
+use super::device_of;
+use crate::convert::{Access, Description, Facts, Storage, exports};
+use crate::error::{Error, Rejected, error};
+use crate::ffi;
+use crate::storage::DeviceBuffer;
+use crate::tensor::cuda::Fence;
+use crate::tensor::{Address, Link, Loan, Place, Region};
+use crate::value::{Device, Element, Item, Stream};
+
+/// Where the memory is, once its own stream waits for the writes that cudarc has tracked on others.
+fn place_to_read<T>(memory: &impl DevicePtr<T>) -> Result<Place, Error> {
+    let (pointer, _) = memory.device_ptr(memory.stream());
+    place(pointer, memory.num_bytes(), memory.stream())
+}
+
+/// Likewise, once it waits for the reads too.
+fn place_to_write<T>(memory: &mut impl DevicePtrMut<T>) -> Result<Place, Error> {
+    let stream = memory.stream().clone();
+    let (pointer, _) = memory.device_ptr_mut(&stream);
+    place(pointer, memory.num_bytes(), &stream)
+}
+
+fn place(pointer: CUdeviceptr, bytes: usize, stream: &CudaStream) -> Result<Place, Error> {
+    let device = device_of(stream.context())?;
+    // cudarc keeps a failed wait in the context.
+    stream.context().check_err().map_err(|DriverError(code)| {
+        error!(Stream, "the CUDA driver could not order the work on {device}: {code:?}")
+    })?;
+    Ok(Place {
+        start: Address::at(core::ptr::with_exposed_provenance_mut(pointer as usize)),
+        bytes,
+        device,
+        // SAFETY: cudarc's memory holds its stream for as long as it lives.
+        stream: unsafe { Stream::lent(stream.cu_stream().cast()) },
+        is_slice: false,
+    })
+}
+
+/// Only for cudarc's own device memory, whose `DevicePtr` tells the truth.
+fn region<T: Element>(memory: &impl DevicePtr<T>) -> Result<Region<'_>, Error> {
+    let place = place_to_read(memory)?;
+    // SAFETY: the borrow keeps the memory alive, earlier writes precede its stream, and new ones take
+    // `&mut`.
+    Ok(unsafe { Region::new(place, Item::of::<T>(), false, Link::None) })
+}
+
+/// Likewise.
+fn region_mut<T: Element>(memory: &mut impl DevicePtrMut<T>) -> Result<Region<'_>, Error> {
+    let place = place_to_write(memory)?;
+    // SAFETY: the borrow is exclusive, and all earlier work on the memory precedes its stream.
+    Ok(unsafe { Region::new(place, Item::of::<T>(), true, Link::None) })
+}
+
+macro_rules! device_storage {
+    ($($type:ty: $access:ident $(, $region_mut:ident)?;)*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl<T: Element> Storage for $type {
+            const FACTS: Facts = Facts { host_only: false, ..Facts::flat::<T>(Access::$access) };
+
+            fn lend<'a>(&'a self, outer: &Description<'_>) -> Result<Loan<'a>, Error> {
+                outer.lay_out(region(self)?)
+            }
+
+            $(fn lend_mut<'a>(&'a mut self, outer: &Description<'_>) -> Result<Loan<'a>, Error> {
+                outer.lay_out($region_mut(self)?)
+            })?
+        }
+    )*};
+}
+
+device_storage! {
+    CudaSlice<T>: Writable, region_mut;
+    CudaViewMut<'_, T>: Writable, region_mut;
+    CudaView<'_, T>: ReadOnly;
+}
+
+exports!([T: Element] CudaSlice<T>, "CudaSlice": IntoDlpack, AsDlpack, AsDlpackMut);
+exports!([T: Element] CudaViewMut<'_, T>, "CudaViewMut": AsDlpack, AsDlpackMut);
+exports!([T: Element] CudaView<'_, T>, "CudaView": AsDlpack);
+
+/// Only for cudarc's own allocations, which own their memory.
+fn into_buffer<T: Element, A: DevicePtrMut<T> + Send + Sync + 'static>(
+    mut allocation: A,
+    kind: ffi::DLDeviceType,
+) -> Result<DeviceBuffer<T>, Rejected<A>> {
+    let Place { start, device, stream, .. } = match place_to_write(&mut allocation) {
+        Ok(place) => place,
+        Err(error) => return Err(Rejected::new(error, allocation)),
+    };
+    let (len, device) = (allocation.len(), Device::new(kind, device.id()));
+    let owner = Fence::new(device, stream, allocation);
+    // SAFETY: the fence has the only handle to the allocation, all earlier work on it precedes `stream`,
+    // and the hooks are the driver's.
+    Ok(unsafe { DeviceBuffer::from_raw_parts(start.base.cast(), len, device, stream, owner) })
+}
+
+/// Takes over the allocation, with no copy. It must be in its device's primary context.
+impl<T: Element + 'static> TryFrom<CudaSlice<T>> for DeviceBuffer<T> {
+    type Error = Rejected<CudaSlice<T>>;
+
+    fn try_from(allocation: CudaSlice<T>) -> Result<Self, Self::Error> {
+        into_buffer(allocation, ffi::kDLCUDA)
+    }
+}
+
+/// Takes over the allocation as `cuda_managed` memory, with no copy. It must be attached globally.
+impl<T: Element + 'static> TryFrom<UnifiedSlice<T>> for DeviceBuffer<T> {
+    type Error = Rejected<UnifiedSlice<T>>;
+
+    fn try_from(allocation: UnifiedSlice<T>) -> Result<Self, Self::Error> {
+        match allocation.attach_mode() {
+            CUmemAttach_flags::CU_MEM_ATTACH_GLOBAL => into_buffer(allocation, ffi::kDLCUDAManaged),
+            mode => {
+                let error = error!(
+                    Device,
+                    "expected managed memory that every stream may use, got {mode:?}: attach it with `CU_MEM_ATTACH_GLOBAL`"
+                );
+                Err(Rejected::new(error, allocation))
+            }
+        }
+    }
+}
