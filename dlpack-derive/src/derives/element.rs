@@ -2,11 +2,11 @@
 
 use super::attributes::keys;
 use super::errors::Errors;
-use super::expand::{Checks, Header, item, scoped};
+use super::expand::{Checks, Header, declare, probes, scoped, through};
 use super::model::{Field, Model, is_phantom, representation};
 use super::syntax::Ends;
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{ToTokens, format_ident, quote};
 use syn::Data;
 
 pub fn expand(model: &Model, errors: &mut Errors) -> TokenStream {
@@ -26,11 +26,9 @@ pub fn expand(model: &Model, errors: &mut Errors) -> TokenStream {
         errors.at(name, "Rust may reorder the fields of this element; add `#[repr(C)]`");
     }
     takes_no_roles(model, errors);
-    let items = match fields.split_first() {
-        Some((first, others)) if errors.is_empty() => {
-            implement(model, first, others, has_repr("transparent"))
-        }
-        _ => stub(model),
+    let items = match errors.is_empty() {
+        true => implement(model, &fields, has_repr("transparent")),
+        false => stub(model),
     };
     scoped(model, items)
 }
@@ -46,37 +44,55 @@ fn takes_no_roles(model: &Model, errors: &mut Errors) {
     }
 }
 
-fn implement(model: &Model, first: &Field, others: &[&Field], transparent: bool) -> TokenStream {
-    let types: Vec<_> = [first].iter().chain(others).map(|field| field.ty()).collect();
-    let scalar = |field: &Field| {
-        let ty = field.ty();
-        let (dtype, axes) = (item(ty, "Element", "DTYPE"), item(ty, "Element", "AXES"));
-        quote!(#dtype, #axes)
+fn implement(model: &Model, fields: &[&Field], transparent: bool) -> TokenStream {
+    let mut aliases = TokenStream::new();
+    let mut judged = |name: String, checks: TokenStream, ty: TokenStream| {
+        let alias = format_ident!("__{name}");
+        aliases.extend(declare(model, &alias, checks));
+        through(&alias, ty)
     };
+    let types = fields.iter().map(|field| field.ty());
+    let scalar = |(index, ty): (usize, &syn::Type)| {
+        let check = Ends::of(ty).call("check::element", probes(ty, &["ELEMENT"]));
+        let ty = match model.is_generic(ty) {
+            true => ty.to_token_stream(),
+            false => judged(format!("field_{index}"), check, ty.to_token_stream()),
+        };
+        [quote!(<#ty as __dlpack::Element>::DTYPE), quote!(<#ty as __dlpack::Element>::AXES)]
+    };
+    let scalars: Vec<_> = types.clone().enumerate().map(scalar).collect();
+    let [dtype, axes] = &scalars[0];
+
     let mut checks = Checks::new(model);
-    for field in others {
-        let (expected, found) = (scalar(first), scalar(field));
-        let (first_name, name) = (first.name(), field.name());
-        let arguments = quote!(#first_name, #expected, #name, #found);
+    for (field, found) in fields.iter().zip(&scalars).skip(1) {
+        let (first, name) = (fields[0].name(), field.name());
+        let arguments = quote!(#first, #dtype, #axes, #name, #(#found),*);
         checks.add(Ends::of(field.ty()), "equal_fields", arguments);
     }
+    let bounds: TokenStream =
+        types.clone().filter_map(|ty| model.bound(ty, quote!(__dlpack::Element))).collect();
     let sizes = quote!(#(__dlpack::size_of::<#types>())+*, __dlpack::size_of::<Self>());
-    checks.add(Ends::of(&model.input.ident), "no_padding", sizes);
+    let at = Ends::of(&model.input.ident);
+    let this = if model.is_generic(quote!(Self)) {
+        checks.add(at, "no_padding", sizes);
+        quote!(Self)
+    } else {
+        // A padded type cannot be `Pod`, so only the first of these is reported.
+        let padding = at.call("check::no_padding", sizes);
+        let pod = at.call("check::is_pod", probes(quote!(Self), &["PLAIN"]));
+        judged("element".into(), quote!(#padding; #pod), quote!(Self))
+    };
 
-    let bounds = types.iter().map(|ty| model.bound(ty, quote!(__dlpack::Element)));
-    let own = model.bound(quote!(Self), quote!(__dlpack::Plain + __dlpack::Send + __dlpack::Sync));
-    let (ty, count) = (first.ty(), types.len());
-    let (dtype, axes) = (item(ty, "Element", "DTYPE"), item(ty, "Element", "AXES"));
+    let count = fields.len();
     let axis = (!transparent).then(|| quote!(.repeated(#count)));
     let Checks { free, generic, .. } = checks;
-    let implementation = Header::bounded(model, quote!(#(#bounds)* #own)).implement(
-        quote!(__dlpack::Element),
-        quote! {
-            const DTYPE: __dlpack::DataType = { #generic #dtype };
-            const AXES: __dlpack::ItemAxes = #axes #axis;
-        },
-    );
-    quote!(#implementation #free)
+    let header = Header::bounded(model, bounds).and(quote!(#this: __dlpack::Plain,));
+    let constants = quote! {
+        const DTYPE: __dlpack::DataType = { #generic #dtype };
+        const AXES: __dlpack::ItemAxes = #axes #axis;
+    };
+    let implementation = header.implement(quote!(__dlpack::Element), constants);
+    quote!(#aliases #implementation #free)
 }
 
 /// Keeps the type's uses from adding errors. The `for` keeps rustc from judging the bound here.

@@ -70,6 +70,12 @@ impl<'a> Model<'a> {
         self.fields.iter().find(|field| field.options.plays(role))
     }
 
+    /// Whether another field has the role of `field` too.
+    pub fn shares_role(&self, field: &Field) -> bool {
+        let holders = |role| self.fields.iter().filter(move |other| other.options.plays(role));
+        field.options.role.as_ref().is_some_and(|role| holders(role.value).count() > 1)
+    }
+
     pub fn field_named(&self, name: &Ident) -> Option<usize> {
         let name = name.unraw().to_string();
         self.fields.iter().position(|field| field.name() == name)

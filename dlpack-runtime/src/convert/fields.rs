@@ -120,6 +120,7 @@ pub trait FromIntegers: Integers + Sized {
 
 impl<I: Integer, const N: usize> Sealed for [I; N] {}
 
+#[diagnostic::do_not_recommend]
 impl<I: Integer, const N: usize> Integers for [I; N] {
     const LEN: Option<usize> = Some(N);
     const SIGNED: bool = I::SIGNED;
@@ -133,6 +134,7 @@ impl<I: Integer, const N: usize> Integers for [I; N] {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<I: Integer, const N: usize> FromIntegers for [I; N] {
     #[inline]
     fn build(len: usize, value: impl Fn(usize) -> i64, name: &'static str) -> Result<Self, Error> {
@@ -169,6 +171,7 @@ macro_rules! dynamic {
     ($([$($generics:tt)*] $sequence:ty, $int:ty;)*) => {$(
         impl<$($generics)*> Sealed for $sequence {}
 
+        #[diagnostic::do_not_recommend]
         impl<$($generics)*> Integers for $sequence {
             const LEN: Option<usize> = None;
             const SIGNED: bool = <$int>::SIGNED;
@@ -188,6 +191,7 @@ macro_rules! growable {
     ($([$($generics:tt)*] $sequence:ty, $int:ty;)*) => {$(
         dynamic!([$($generics)*] $sequence, $int;);
 
+        #[diagnostic::do_not_recommend]
         impl<$($generics)*> FromIntegers for $sequence {
             #[inline]
             fn build(len: usize, value: impl Fn(usize) -> i64, name: &'static str) -> Result<Self, Error> {
@@ -204,6 +208,7 @@ growable!([A: smallvec::Array<Item: Integer>] smallvec::SmallVec<A>, A::Item;);
 
 impl<S: Integers + ?Sized> Sealed for &S {}
 
+#[diagnostic::do_not_recommend]
 impl<S: Integers + ?Sized> Integers for &S {
     const LEN: Option<usize> = S::LEN;
     const SIGNED: bool = S::SIGNED;

@@ -3,8 +3,8 @@
 use core::marker::PhantomData;
 
 use crate::convert::{
-    Access, Adopt, Description, Facts, Failure, Incoming, Integer, Integers, Rank, Source, Spec,
-    Storage, Variants,
+    Access, Adopt, Description, Facts, Failure, Incoming, Integer, Rank, Source, Spec, Storage,
+    Variants,
 };
 use crate::error::{Error, Rejected, error};
 use crate::ffi::DLDeviceType;
@@ -31,28 +31,10 @@ pub const fn first_known(ranks: &[Option<usize>]) -> Option<usize> {
     }
 }
 
-/// Reads a shape or strides.
-#[inline]
-pub fn integers<S: Integers + ?Sized>(values: &S, name: &'static str) -> Result<S::Values> {
-    values.read(name)
-}
-
 /// Runs an expression that uses `?`.
 #[inline]
 pub fn attempt<T>(expression: impl FnOnce() -> Attempt<T>) -> Result<T> {
     expression().map_err(Failure::into_error)
-}
-
-/// Coerces a `data = ...` expression.
-#[inline]
-pub fn slice<T>(data: &[T]) -> &[T] {
-    data
-}
-
-/// Coerces a `data_mut = ...` expression.
-#[inline]
-pub fn slice_mut<T>(data: &mut [T]) -> &mut [T] {
-    data
 }
 
 pub fn element_of<T>(_: &[T]) -> PhantomData<T> {

@@ -1,50 +1,73 @@
-//! Traits that let rustc judge a field's type, in words that name the role.
+//! The traits through which generated code asks rustc about the user's types.
 
 use core::fmt::Display;
 use core::marker::PhantomData;
+use core::ops::Deref;
 
 use crate::convert::{
-    Adopt, CopyIn, Failure, Importable, Integer, Integers, IntoDlpack, Source, Storage,
+    Adopt, CopyIn, Failure, FromIntegers, Importable, Integer, Integers, IntoDlpack, Storage,
 };
 use crate::tensor::{ManagedTensor, TensorView, TensorViewMut};
-use crate::value::{DataType, Device};
+use crate::value::element::Plain;
+use crate::value::{DataType, Device, Element};
 
-/// Generated code names a field's type as `<T as Judge>::Same`. Where `T` is wrong, that is one
-/// error, and rustc is silent about each use of the type.
-macro_rules! judges {
-    ($($name:ident: [$($bounds:tt)*], $message:literal, $note:literal;)*) => {$(
-        #[diagnostic::on_unimplemented(message = $message, label = "wrong type for this role", note = $note)]
-        pub trait $name: $($bounds)* {
-            type Same;
+/// Turns "does `T` implement this trait?" into a constant, so that a check can weigh several
+/// answers. An inherent constant is found only if its bound holds, and otherwise that of [`Lacks`].
+pub struct Probe<T: ?Sized>(PhantomData<T>);
+
+macro_rules! probes {
+    ($($name:ident $(<$item:ident $(: $item_bound:ident)?>)? = $bound:path;)*) => {
+        pub trait Lacks {
+            $(const $name: bool = false;)*
         }
 
-        #[diagnostic::do_not_recommend]
-        impl<T: $($bounds)*> $name for T {
-            type Same = T;
-        }
-    )*};
+        $(impl<T: $bound, $($item $(: $item_bound)?)?> Probe<T> {
+            pub const $name: bool = true;
+        })*
+    };
 }
 
-judges! {
-    Size: [Integer],
-        "`{Self}` cannot be a size, a stride or an offset",
-        "use an integer type, such as `usize`";
-    Sizes: [Integers],
-        "`{Self}` cannot be a shape or strides",
-        "use an array, a `Vec` or a boxed slice of integers; or list a field per axis on the type, as in `shape = [height, width]` or `strides = [pitch, 1]`";
-    ToDevice: [Clone + TryInto<Device>],
-        "an export cannot read a device from `{Self}`",
-        "use `Device`, or a type that is `Clone` and `TryInto<Device>`";
-    FromDevice: [TryFrom<Device>],
-        "an import cannot store a device in `{Self}`",
-        "use `Device`, or a type that is `TryFrom<Device>`";
-    ToDtype: [Clone + TryInto<DataType>],
-        "an export cannot read a dtype from `{Self}`",
-        "use `DataType`, or a type that is `Clone` and `TryInto<DataType>`";
-    FromDtype: [TryFrom<DataType>],
-        "an import cannot store a dtype in `{Self}`",
-        "use `DataType`, or a type that is `TryFrom<DataType>`";
+probes! {
+    INTEGER = Integer;
+    INTEGERS = Integers;
+    FROM_INTEGERS = FromIntegers;
+    GIVES_DEVICE = Gives<Device>;
+    TAKES_DEVICE = TryFrom<Device>;
+    GIVES_DTYPE = Gives<DataType>;
+    TAKES_DTYPE = TryFrom<DataType>;
+    PLAIN = Plain;
+    ELEMENT = Element;
+    SLICE<E> = Deref<Target = [E]>;
+    SLICE_OF_ELEMENTS<E: Element> = Deref<Target = [E]>;
+    STORAGE = Storage;
+    EXPORTS = IntoDlpack;
+    IMPORTABLE = Importable;
+    ADOPTS = Adopt<ManagedTensor>;
+    BORROWS = Adopt<TensorView<'static>>;
+    BORROWS_MUT = Adopt<TensorViewMut<'static>>;
+    COPIES = CopyIn<ManagedTensor>;
+    SEND = Send;
 }
+
+impl<T: ?Sized> Lacks for Probe<T> {}
+
+/// A type that exists only if the checks in its argument pass.
+pub struct Checked<const PASSED: bool>;
+
+/// `<Checked<{ .. }> as Admits<T>>::Type` is `T`. After a failed check it is rustc's error type,
+/// which brings no further errors.
+pub trait Admits<T: ?Sized> {
+    type Type: ?Sized;
+}
+
+impl<T: ?Sized> Admits<T> for Checked<true> {
+    type Type = T;
+}
+
+/// A `device` or `dtype` field that an export can read.
+pub trait Gives<T>: Clone + TryInto<T> {}
+
+impl<F: Clone + TryInto<T>, T> Gives<T> for F {}
 
 /// What a `check` returns.
 #[diagnostic::on_unimplemented(
@@ -63,33 +86,3 @@ impl<E: Display> Verdict for Result<(), E> {
         Ok(self?)
     }
 }
-
-pub type View = TensorView<'static>;
-pub type ViewMut = TensorViewMut<'static>;
-
-/// Turns "does `T` implement this trait?" into a constant, so that a check can weigh several
-/// answers. An inherent constant is found only if its bound holds, and otherwise that of [`Lacks`].
-pub struct Probe<T: ?Sized, S = ManagedTensor>(PhantomData<S>, PhantomData<T>);
-
-macro_rules! probes {
-    ($($name:ident: $bound:path;)*) => {
-        pub trait Lacks {
-            $(const $name: bool = false;)*
-        }
-
-        $(impl<T: $bound, S: Source> Probe<T, S> {
-            pub const $name: bool = true;
-        })*
-    };
-}
-
-probes! {
-    ADOPTS: Adopt<S>;
-    COPIES: CopyIn<S>;
-    EXPORTS: IntoDlpack;
-    IMPORTS: Importable;
-    IS_SEND: Send;
-    IS_STORAGE: Storage;
-}
-
-impl<T: ?Sized, S> Lacks for Probe<T, S> {}

@@ -8,9 +8,9 @@ pub mod check;
 mod judges;
 
 pub use bytemuck;
-pub use core::convert::{AsRef, From};
+pub use core::convert::{AsRef, From, TryFrom};
 pub use core::default::Default;
-pub use core::marker::{PhantomData, Send, Sync};
+pub use core::marker::{Send, Sync};
 pub use core::mem::size_of;
 pub use core::option::Option::{None, Some};
 pub use core::primitive::{i64, i128};
@@ -24,9 +24,9 @@ pub use crate::convert::{
 };
 #[cfg(feature = "python")]
 pub use crate::python::support as python;
-pub use crate::tensor::{Loan, ManagedTensor, Region, TensorView, TensorViewMut};
+pub use crate::tensor::{Loan, Region, TensorView, TensorViewMut};
 pub use crate::value::element::Plain;
-pub use crate::value::{DataType, Element, ItemAxes, Order};
+pub use crate::value::{DataType, Device, Element, ItemAxes, Order};
 pub use crate::{__impl_from_py as impl_from_py, __impl_into_py as impl_into_py, ffi};
 pub use calls::*;
 pub use judges::*;

@@ -52,7 +52,7 @@ impl<'a> Builder<'a> {
         quote! {
             #[doc = #doc]
             #[must_use = "a builder does nothing until `build()` is called"]
-            #[allow(deprecated, missing_debug_implementations, missing_copy_implementations)]
+            #[allow(deprecated)]
             #vis struct #name<#(#parameters,)* #(#states = #krate::__private::Missing,)*>
             where #predicates
             {
@@ -86,6 +86,7 @@ impl<'a> Builder<'a> {
         quote! {
             #start
             // Types that only lend their names to the error for a missing field.
+            #[allow(non_camel_case_types)]
             pub mod __field { #(pub enum #required {})* }
             impl<#parameters #(#states,)*> #name<#arguments #(#states,)*> where #predicates {
                 #(#setters)*

@@ -2,15 +2,14 @@
 //!
 //! A check gets only the facts that it needs, so that it is generic only if they are.
 
-use super::Job;
 use super::spec::{constant, literal};
+use super::{Job, probes};
 use crate::derives::Derive;
 use crate::derives::attributes::Role;
-use crate::derives::model::{Kind, Model};
+use crate::derives::model::{Field, Kind, Model};
 use crate::derives::syntax::Ends;
 use proc_macro2::TokenStream;
 use quote::quote;
-use syn::Type;
 
 pub struct Checks<'a> {
     model: &'a Model<'a>,
@@ -52,30 +51,19 @@ impl<'a> Job<'a> {
         if self.derive == Derive::IntoDlpack {
             self.is_send(&mut checks);
         }
-        if self.derive == Derive::FromDlpack {
-            self.can_be_filled(&mut checks);
-            if self.model.options.from.is_some() {
-                return checks;
-            }
-        }
-        if !self.valid {
-            self.fields_suit_their_roles(&mut checks);
+        if self.converts() {
+            return checks;
         }
         self.constants_are_in_range(&mut checks);
+        if self.model.fields.iter().any(|field| self.model.shares_role(field)) {
+            return checks;
+        }
         self.ranks_agree(&mut checks);
         if let Some(data) = self.data_facts() {
             self.shape_suits_data(&data, &mut checks);
             self.options_suit_data(&data, &mut checks);
         }
         checks
-    }
-
-    /// The impls show these mistakes, unless they are stubs.
-    fn fields_suit_their_roles(&self, checks: &mut Checks) {
-        for (field, _) in self.metadata() {
-            let ty = self.judged(field);
-            checks.probe(Ends::of(field.ty()), "exists", quote!(__dlpack::PhantomData::<#ty>));
-        }
     }
 
     fn constants_are_in_range(&self, checks: &mut Checks) {
@@ -160,61 +148,32 @@ impl<'a> Job<'a> {
         }
     }
 
-    /// The types that an import fills with the tensor's memory.
-    fn can_be_filled(&self, checks: &mut Checks) {
-        let model = self.model;
-        let (data, is_data): (Vec<&Type>, _) = match (&model.options.from, model.field(Role::Data))
-        {
-            (Some(from), _) => (vec![&from.value], false),
-            (None, Some(data)) => (vec![data.ty()], true),
-            (None, None) => (self.variants().iter().map(|variant| variant.ty).collect(), false),
-        };
-        for ty in data.into_iter().filter(|_| self.valid || (is_data && !model.lost())) {
-            let facts = super::item(ty, "Importable", "FACTS");
-            let probe = |source, name| quote!(__dlpack::Probe::<#ty, __dlpack::#source>::#name);
-            match model.field(Role::Data).and_then(|data| data.options.copy.as_ref()) {
-                Some(copy) if is_data => {
-                    let copies = probe(quote!(ManagedTensor), quote!(COPIES));
-                    checks.probe(Ends::of(copy), "can_copy", quote!(&#facts, #copies));
-                }
-                _ => {
-                    let sources = [quote!(ManagedTensor), quote!(View), quote!(ViewMut)];
-                    let adopts = sources.map(|source| probe(source, quote!(ADOPTS)));
-                    checks.probe(
-                        Ends::of(ty),
-                        "can_adopt",
-                        quote!(&#facts, #(#adopts)|*, #is_data),
-                    );
-                }
-            }
-        }
-    }
-
     /// Blames each field that keeps the type from being `Send`.
     fn is_send(&self, checks: &mut Checks) {
-        let integers = self.metadata().filter(|(_, judge)| judge.starts_with("Size"));
-        let integers: Vec<_> = integers.map(|(field, _)| &field.member).collect();
-        let fields = self.model.fields.iter().filter(|field| !integers.contains(&&field.member));
-        let variants = self.variants();
-        for ty in fields.map(|field| field.ty()).chain(variants.iter().map(|variant| variant.ty)) {
-            let is_send =
-                quote!(__dlpack::Probe::<Self>::IS_SEND | __dlpack::Probe::<#ty>::IS_SEND);
-            checks.probe(Ends::of(ty), "is_send", is_send);
+        let is_integer = |index: usize, field: &Field| {
+            let roles = [Role::Shape, Role::Strides, Role::Offset];
+            self.model.is_listed(index) || roles.into_iter().any(|role| field.options.plays(role))
+        };
+        let fields = self.model.fields.iter().enumerate();
+        let fields =
+            fields.filter(|(i, field)| !is_integer(*i, field)).map(|(_, field)| field.ty());
+        for ty in fields.chain(self.variants().iter().map(|variant| variant.ty)) {
+            let (whole, field) = (probes(quote!(Self), &["SEND"]), probes(ty, &["SEND"]));
+            checks.probe(Ends::of(ty), "is_send", quote!(#whole #field));
         }
     }
 
     /// A derive cannot see the others beside it, but can ask what they implemented.
     fn options_have_an_effect(&self, checks: &mut Checks) {
         let options = &self.model.options;
-        let probe = |name: TokenStream| quote!(__dlpack::Probe::<Self>::#name);
         if let (Some(builder), false) = (&options.builder, self.implements_storage()) {
-            checks.probe(Ends::of(builder), "has_builder", probe(quote!(IS_STORAGE)));
+            checks.probe(Ends::of(builder), "has_builder", probes(quote!(Self), &["STORAGE"]));
         }
         let Some(python) = &options.python else { return };
         checks.add(Ends::of(python), "has_python_feature", TokenStream::new());
         if matches!(self.derive, Derive::AsDlpack | Derive::AsDlpackMut) {
-            let (exports, imports) = (probe(quote!(EXPORTS)), probe(quote!(IMPORTS)));
-            checks.probe(Ends::of(python), "crosses_to_python", quote!(#exports | #imports));
+            let either = probes(quote!(Self), &["EXPORTS", "IMPORTABLE"]);
+            checks.probe(Ends::of(python), "crosses_to_python", either);
         }
     }
 }

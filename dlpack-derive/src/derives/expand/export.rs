@@ -2,13 +2,18 @@
 
 use super::builder::Builder;
 use super::spec::fixed;
-use super::{Header, Job, item};
+use super::{Header, Job};
 use crate::derives::Derive;
 use crate::derives::attributes::Role;
 use crate::derives::model::{Field, Kind, List};
 use crate::derives::syntax::{Ends, uses_question_mark};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
+
+/// A statement that makes rustc evaluate the type's `Facts`, and so its generic checks.
+fn run_checks() -> TokenStream {
+    quote!(let _ = <Self as __dlpack::Storage>::FACTS;)
+}
 
 impl Job<'_> {
     pub(super) fn export(
@@ -17,9 +22,17 @@ impl Job<'_> {
         builder: Option<&Builder>,
     ) -> TokenStream {
         let (model, name) = (self.model, self.model.name());
-        let header = self.export_header();
+        let header = match self.valid {
+            true => Header::bounded(model, self.inferred_bounds()),
+            false => Header::new(model),
+        };
         let describes = self.valid && model.variants().is_none();
-        let constants = describes.then(|| header.inherent(self.constants(generic_checks)));
+        let constants = describes.then(|| header.inherent(self.constants()));
+        let (spec, data) = (self.private("SPEC"), self.data_facts());
+        let facts = match describes {
+            true => self.own_facts(generic_checks, quote!(#data.within(&Self::#spec))),
+            false => self.own_facts(generic_checks, quote!(__dlpack::Facts::UNKNOWN)),
+        };
         let outermost = quote!(&__dlpack::Description::NONE);
 
         if self.derive == Derive::AsDlpackMut {
@@ -31,6 +44,7 @@ impl Job<'_> {
                 quote! {
                     #[inline]
                     fn as_dlpack_mut(&mut self) -> __dlpack::Result<__dlpack::TensorViewMut<'_>> {
+                        let _ = const #facts;
                         __dlpack::as_dlpack_mut(Self::#lend_mut(self, #outermost), #name)
                     }
                 },
@@ -38,13 +52,14 @@ impl Job<'_> {
             return quote!(#constants #method #view);
         }
 
-        let storage = self.storage(&header, describes);
+        let (storage, checked) = (self.storage(&header, &facts), run_checks());
         let view = (self.can_lend_shared() || self.derive == Derive::AsDlpack).then(|| {
             header.implement(
                 quote!(__dlpack::AsDlpack),
                 quote! {
                     #[inline]
                     fn as_dlpack(&self) -> __dlpack::Result<__dlpack::TensorView<'_>> {
+                        #checked
                         __dlpack::as_dlpack(__dlpack::Storage::lend(self, #outermost), #name)
                     }
                 },
@@ -55,29 +70,11 @@ impl Job<'_> {
         quote!(#constants #storage #view #owned #builder)
     }
 
-    fn export_header(&self) -> Header {
-        let model = self.model;
-        if !self.valid {
-            return Header::new(model);
-        }
-        let variants = self.variants();
-        let data = model.field(Role::Data).map(Field::ty).into_iter();
-        let data = data.chain(variants.iter().map(|variant| variant.ty));
-        let data = data.map(|ty| model.bound(ty, quote!(__dlpack::Storage)));
-        let metadata = self.metadata_bounds();
-        Header::bounded(model, quote!(#(#data)* #metadata))
-    }
-
     fn can_lend_shared(&self) -> bool {
         self.model.options.data.is_some() || self.model.options.data_mut.is_none()
     }
 
-    fn storage(&self, header: &Header, describes: bool) -> TokenStream {
-        let (spec, data) = (self.private("SPEC"), self.data_facts());
-        let facts = match describes {
-            true => quote!(#data.within(&Self::#spec)),
-            false => quote!(__dlpack::Facts::UNKNOWN),
-        };
+    fn storage(&self, header: &Header, facts: &TokenStream) -> TokenStream {
         let method = |name, mutable| self.lend(&Ident::new(name, Span::call_site()), mutable);
         let options = &self.model.options;
         let lend = method("lend", false);
@@ -94,17 +91,19 @@ impl Job<'_> {
     }
 
     fn owned_export(&self, header: &Header) -> TokenStream {
-        let name = self.model.name();
+        let (name, checked) = (self.model.name(), run_checks());
         // The `for` keeps rustc from judging the bound here: a check has a better message.
         let header = header.and(quote!(for<'__any> Self: __dlpack::Send + 'static,));
         let python = self.python(&header, quote!(impl_into_py));
         let implementation = header.implement(quote!(__dlpack::IntoDlpack), quote! {
             #[inline]
             fn into_dlpack(self) -> __dlpack::Exported<Self> {
+                #checked
                 __dlpack::into_dlpack(self, __dlpack::None, #name)
             }
             #[inline]
             fn __into_dlpack_with(self, __overrides: &__dlpack::Overrides) -> __dlpack::Exported<Self> {
+                #checked
                 __dlpack::into_dlpack(self, __dlpack::Some(__overrides), #name)
             }
         });
@@ -114,15 +113,14 @@ impl Job<'_> {
     /// The end of a builder's `build()`.
     fn verify(&self) -> TokenStream {
         let name = self.model.name();
-        let check = self.check().filter(|_| self.valid);
-        let check = check.unwrap_or_else(|| quote!(|_| __dlpack::Ok(())));
-        let shared = self.can_lend_shared();
-        quote!(__dlpack::build(__value, #name, #shared, #check))
+        let check = self.check().unwrap_or_else(|| quote!(|_| __dlpack::Ok(())));
+        let (checked, shared) = (run_checks(), self.can_lend_shared());
+        quote!(#checked __dlpack::build(__value, #name, #shared, #check))
     }
 
     /// A method with the signature of `Storage::lend` or `lend_mut`.
     fn lend(&self, name: &Ident, mutable: bool) -> TokenStream {
-        let method = if mutable { "lend_mut" } else { "lend" };
+        let method = &Ident::new(if mutable { "lend_mut" } else { "lend" }, Span::call_site());
         let body = if !self.valid || !(mutable || self.can_lend_shared()) {
             quote!(__dlpack::Err(__dlpack::needs_exclusive_borrow()))
         } else if self.model.variants().is_some() {
@@ -139,20 +137,19 @@ impl Job<'_> {
         }
     }
 
-    fn borrow_data(&self, method: &str, mutable: bool) -> TokenStream {
+    fn borrow_data(&self, method: &Ident, mutable: bool) -> TokenStream {
         let (this, options) = (self.receiver(), &self.model.options);
         if let Some(Field { syntax, member, .. }) = self.model.field(Role::Data) {
-            let (lend, mutable) =
-                (item(&syntax.ty, "Storage", method), mutable.then(|| quote!(mut)));
-            return quote!(#lend(&#mutable #this.#member, &__description));
+            let (ty, mutable) = (self.judged(&syntax.ty), mutable.then(|| quote!(mut)));
+            let data = quote!(&#mutable #this.#member);
+            return quote!(<#ty as __dlpack::Storage>::#method(#data, &__description));
         }
-        let (data, slice, region) = match mutable {
-            true => (&options.data_mut, "slice_mut", "Region::exclusive"),
-            false => (&options.data, "slice", "Region::shared"),
+        let (data, region) = match mutable {
+            true => (&options.data_mut, "Region::exclusive"),
+            false => (&options.data, "Region::shared"),
         };
         let Some(expression) = data.as_ref().map(|data| &data.value) else { return quote!() };
-        let at = Ends::of(expression);
-        let region = at.call(region, at.call(slice, self.over("self", expression)));
+        let region = Ends::of(expression).call(region, self.slice("self", expression, mutable));
         let region = match uses_question_mark(expression) {
             // The closure takes the whole borrow, so that what it returns may outlive it.
             true => quote!(__dlpack::attempt(move || __dlpack::Ok(#region))?),
@@ -169,7 +166,7 @@ impl Job<'_> {
             [(Role::Shape, "shape", &model.shape), (Role::Strides, "strides", &model.strides)];
         for (role, name, list) in roles {
             let ident = |prefix| Ident::new(&format!("{prefix}{name}"), Span::call_site());
-            if let Some(values) = self.read_role(role, "integers") {
+            if let Some(values) = self.read_role(role, "Integers::read") {
                 let (field, variable) = (ident(""), ident("__"));
                 statements.extend(quote!(let #variable = #values;));
                 fields.extend(quote!(#field: __dlpack::Some(__dlpack::AsRef::as_ref(&#variable)),));
@@ -214,8 +211,15 @@ impl Job<'_> {
 
     fn read_field(&self, field: &Field, reader: &str) -> TokenStream {
         let (this, member, name) = (self.receiver(), &field.member, field.label());
-        let (reader, ty) = (Ident::new(reader, Span::call_site()), self.judged(field));
-        quote!(__dlpack::#reader::<#ty>(&#this.#member, #name)?)
+        let (ty, arguments) = (self.judged(field.ty()), quote!((&#this.#member, #name)));
+        let ident = |name| Ident::new(name, Span::call_site());
+        match reader.split_once("::").map(|(the_trait, method)| (ident(the_trait), ident(method))) {
+            Some((the_trait, method)) => quote!(<#ty as __dlpack::#the_trait>::#method #arguments?),
+            None => {
+                let function = ident(reader);
+                quote!(__dlpack::#function::<#ty> #arguments?)
+            }
+        }
     }
 
     fn read_expression(&self, expression: &TokenStream, reader: &str) -> TokenStream {

@@ -1,11 +1,11 @@
 //! `FromDlpack`: check the tensor, fill the metadata, and take the memory last.
 
 use super::spec::FirstUse;
-use super::{Header, Job, item};
+use super::{Header, Job};
 use crate::derives::attributes::Role;
 use crate::derives::model::{Field, Model};
 use crate::derives::syntax::Ends;
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::Type;
 
@@ -28,11 +28,11 @@ impl Job<'_> {
         let parts = match (&model.options.from, model.field(Role::Data)) {
             _ if !self.valid => stub(),
             (Some(from), _) => self.through(&from.value),
-            (None, Some(data)) => self.fields(data, generic_checks),
+            (None, Some(data)) => self.fields(data),
             (None, None) => self.first_variant(),
         };
         let Parts { bounds, source_bounds, constants, facts, mut adopt, give_back } = parts;
-        if let Some(check) = self.check().filter(|_| self.valid) {
+        if let Some(check) = self.check() {
             adopt = quote! {
                 let __facts = &<Self as __dlpack::Importable>::FACTS;
                 let __give_back = <Self as __dlpack::Adopt<__S>>::give_back;
@@ -41,6 +41,7 @@ impl Job<'_> {
         }
         let header = Header::bounded(model, bounds);
         let constants = constants.map(|constants| header.inherent(constants));
+        let facts = self.own_facts(generic_checks, facts);
         let facts = quote!(const FACTS: __dlpack::Facts = #facts;);
         let importable = header.implement(quote!(__dlpack::Importable), facts);
         let python = self.python(&header, quote!(impl_from_py));
@@ -58,6 +59,7 @@ impl Job<'_> {
             quote! {
                 #[inline]
                 fn from_dlpack(__source: __S) -> __dlpack::Imported<Self, __S> {
+                    let _ = <Self as __dlpack::Importable>::FACTS;
                     __dlpack::from_dlpack(__source, #name, <Self as __dlpack::Adopt<__S>>::adopt)
                 }
             },
@@ -65,19 +67,9 @@ impl Job<'_> {
         quote!(#constants #importable #adopts #imports #python)
     }
 
-    /// The type's `check`, as a closure that gives a `Result<(), Failure>`.
-    pub(super) fn check(&self) -> Option<TokenStream> {
-        let check = &self.model.options.check.as_ref()?.value;
-        let at = Ends::of(check);
-        let value = self.variable("__checked", at.last);
-        let (check, argument) = (quote_spanned!(at.first=> (#check)), at.parenthesize(&value));
-        let verdict = at.call("Verdict::into_result", quote!(#check #argument));
-        Some(quote!(|#value| #verdict))
-    }
-
-    fn fields(&self, data: &Field, generic_checks: &TokenStream) -> Parts {
+    fn fields(&self, data: &Field) -> Parts {
         let model = self.model;
-        let (ty, member) = (data.ty(), &data.member);
+        let (ty, member) = (self.judged(data.ty()), &data.member);
         let (spec, facts) = (self.private("SPEC"), self.data_facts());
         let (the_trait, fill) = match self.copies() {
             true => (quote!(__dlpack::CopyIn<__S>), quote!(copy_in)),
@@ -93,12 +85,11 @@ impl Job<'_> {
                 others.extend(quote!(#member: #value,));
             }
         }
-        let bounds = [self.metadata_bounds(), default_bounds(model)];
-        let data_bound = model.bound(ty, quote!(__dlpack::Importable));
+        let bounds = [self.inferred_bounds(), default_bounds(model)];
         Parts {
-            bounds: quote!(#data_bound #(#bounds)*),
+            bounds: quote!(#(#bounds)*),
             source_bounds: quote!(#ty: #the_trait,),
-            constants: Some(self.constants(generic_checks)),
+            constants: Some(self.constants()),
             facts: quote!(#facts.within(&Self::#spec)),
             // The fields are evaluated as written, and nothing can fail once the memory is taken.
             adopt: quote! {
@@ -121,11 +112,10 @@ impl Job<'_> {
 
     /// The call that gives a metadata field's value.
     fn planned(&self, index: usize, field: &Field) -> Option<TokenStream> {
-        let (ty, name) = (self.judged(field), field.label());
+        let (ty, name) = (self.judged(field.ty()), field.label());
         match (&field.options.role, self.first_use(index)) {
             (Some(role), _) if role.value != Role::Data => {
-                let method =
-                    proc_macro2::Ident::new(&role.key.to_string(), proc_macro2::Span::call_site());
+                let method = Ident::new(&role.key.to_string(), Span::call_site());
                 Some(quote!(__plan.#method::<#ty>(#name)))
             }
             (None, Some(FirstUse { role, axis })) => {
@@ -139,29 +129,30 @@ impl Job<'_> {
     /// `from = raw`.
     fn through(&self, raw: &Type) -> Parts {
         let model = self.model;
-        let facts = item(raw, "Importable", "FACTS");
+        let (facts, judged) = (self.facts_of(raw), self.judged(raw));
         let device = match model.options.device.as_ref().map(|device| &device.value) {
             Some((_, kind)) => quote!(__dlpack::Some(__dlpack::ffi::#kind)),
             None => quote!(__dlpack::None),
         };
         let converts = model.is_generic(quote!(Self)).then(|| quote!(Self: __dlpack::From<#raw>,));
-        let importable = model.bound(raw, quote!(__dlpack::Importable));
+        let importable = self.inferred_bounds();
         let at = Ends::of(raw);
         let this = quote_spanned!(at.first=> Self);
         let convert = quote_spanned!(at.first=> <#this as __dlpack::From<#raw>>::from);
         Parts {
             bounds: quote!(#importable #converts),
-            source_bounds: quote!(#raw: __dlpack::Adopt<__S>,),
+            source_bounds: quote!(#judged: __dlpack::Adopt<__S>,),
             facts: quote!(__dlpack::converted(&#facts)),
-            adopt: quote!(__dlpack::adopt_whole::<#raw, __S>(__source, #device).map(#convert)),
+            adopt: quote!(__dlpack::Ok(#convert(__dlpack::adopt_whole::<#judged, __S>(__source, #device)?))),
             ..Parts::default()
         }
     }
 
     fn first_variant(&self) -> Parts {
         let variants = self.variants();
-        let types = variants.iter().map(|variant| variant.ty);
+        let types = variants.iter().map(|variant| self.judged(variant.ty));
         Parts {
+            bounds: self.inferred_bounds(),
             source_bounds: quote!(#(#types: __dlpack::Adopt<__S>,)*),
             adopt: self.adopt_variant(),
             ..stub()
@@ -181,7 +172,7 @@ fn stub() -> Parts {
 pub fn default_value(field: &Field) -> TokenStream {
     let given = field.options.default.as_ref().and_then(|default| default.value.clone());
     given.unwrap_or_else(|| {
-        let default = item(field.ty(), "Default", "default");
+        let default = Ends::of(field.ty()).item(field.ty(), "Default", "default");
         quote!(#default())
     })
 }

@@ -3,15 +3,16 @@
 
 mod builder;
 mod checks;
+mod duties;
 mod export;
-mod fields;
+mod expressions;
 mod generics;
 mod import;
 mod spec;
 mod variants;
 
 pub use checks::Checks;
-pub use fields::item;
+pub use duties::{declare, probes, through};
 pub use generics::Header;
 
 use super::Derive;
@@ -26,10 +27,11 @@ struct Job<'a> {
     derive: Derive,
     /// False after a mistake. The impls are then stubs, which keep the type's uses from failing too.
     valid: bool,
+    judged: Vec<duties::Judged<'a>>,
 }
 
 pub fn items(model: &Model, derive: Derive, valid: bool) -> TokenStream {
-    let job = Job { model, derive, valid };
+    let job = Job { model, derive, valid, judged: duties::judge(model, derive) };
     let checks = job.checks();
     let (free, generic) = (&checks.free, &checks.generic);
     let builder = Builder::new(model).filter(|_| job.implements_storage());
@@ -38,7 +40,8 @@ pub fn items(model: &Model, derive: Derive, valid: bool) -> TokenStream {
         _ => job.export(generic, builder.as_ref()),
     };
     let definition = builder.map(|builder| builder.definition(&runtime(model)));
-    let impls = scoped(model, quote!(#impls #free));
+    let aliases = job.aliases();
+    let impls = scoped(model, quote!(#aliases #impls #free));
     quote!(#definition #impls)
 }
 
@@ -51,6 +54,20 @@ impl Job<'_> {
     /// The name of a private associated item, which differs from that of every other derive.
     fn private(&self, name: &str) -> Ident {
         Ident::new(&format!("__{:?}_{name}", self.derive), Span::call_site())
+    }
+
+    /// The `Facts` of the deriving type, which are `facts` once the generic checks have passed.
+    /// Each public method names them, so that a failed check is traced to the user's call.
+    fn own_facts(&self, generic_checks: &TokenStream, facts: TokenStream) -> TokenStream {
+        let checks = self.valid.then_some(generic_checks);
+        let variants = self.variants().into_iter().filter(|_| self.valid && !self.converts());
+        let variants = variants.map(|variant| self.facts_of(variant.ty));
+        quote!({ #checks #(let _ = #variants;)* #facts })
+    }
+
+    /// Whether this is an import with `from = Raw`, which reads no field's options.
+    fn converts(&self) -> bool {
+        self.derive == Derive::FromDlpack && self.model.options.from.is_some()
     }
 
     /// The impl of a PyO3 trait, which `the_macro` of the runtime writes.
@@ -70,8 +87,7 @@ fn runtime(model: &Model) -> TokenStream {
 pub fn scoped(model: &Model, items: TokenStream) -> TokenStream {
     let runtime = runtime(model);
     quote! {
-        #[allow(deprecated, non_camel_case_types, non_snake_case, non_upper_case_globals)]
-        #[allow(private_bounds, private_interfaces, unused_imports, unused_qualifications)]
+        #[allow(deprecated, unused_qualifications)]
         const _: () = {
             use #runtime::__private::{self as __dlpack, Lacks as _};
             #items

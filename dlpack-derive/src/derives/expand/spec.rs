@@ -1,6 +1,6 @@
 //! The two constants that describe a type to the runtime: its `Spec`, and its data's `Facts`.
 
-use super::{Job, item};
+use super::Job;
 use crate::derives::Derive;
 use crate::derives::attributes::Role;
 use crate::derives::model::{Entry, Kind, List};
@@ -39,22 +39,29 @@ pub fn fixed(entry: &Entry) -> TokenStream {
 }
 
 impl Job<'_> {
-    /// The items `SPEC` and `DATA`. Every conversion reads `SPEC`, and so runs `generic_checks`.
-    pub(super) fn constants(&self, generic_checks: &TokenStream) -> TokenStream {
+    /// The private constants `SPEC` and, for an expression, `DATA`.
+    pub(super) fn constants(&self) -> TokenStream {
         let (spec_name, data_name) = (self.private("SPEC"), self.private("DATA"));
         let spec = self.spec();
         let data = self.model.field(Role::Data).is_none().then(|| {
             let facts = self.facts_of_expression();
             quote!(const #data_name: __dlpack::Facts = #facts;)
         });
-        quote!(const #spec_name: __dlpack::Spec = { #generic_checks #spec }; #data)
+        quote!(const #spec_name: __dlpack::Spec = #spec; #data)
+    }
+
+    pub(super) fn facts_of(&self, storage: &syn::Type) -> TokenStream {
+        let ty = self.judged(storage);
+        match self.derive {
+            Derive::FromDlpack => quote!(<#ty as __dlpack::Importable>::FACTS),
+            _ => quote!(<#ty as __dlpack::Storage>::FACTS),
+        }
     }
 
     /// The `Facts` of the data, where they can be named.
     pub(super) fn data_facts(&self) -> Option<TokenStream> {
-        let the_trait = if self.derive == Derive::FromDlpack { "Importable" } else { "Storage" };
         if let Some(field) = self.model.field(Role::Data) {
-            return Some(item(field.ty(), the_trait, "FACTS"));
+            return Some(self.facts_of(field.ty()));
         }
         let name = self.private("DATA");
         (self.valid && self.model.expression(Role::Data).is_some()).then(|| quote!(Self::#name))
@@ -65,11 +72,10 @@ impl Job<'_> {
         let options = &self.model.options;
         let (_, expression) = self.model.expression(Role::Data)?;
         let this = self.variable("__self", proc_macro2::Span::call_site());
-        let slice = if options.data.is_some() { "slice" } else { "slice_mut" };
-        let slice = Ends::of(expression).call(slice, self.over("__self", expression));
+        let slice = self.slice("__self", expression, options.data.is_none());
         let access = if options.data_mut.is_some() { quote!(Writable) } else { quote!(ReadOnly) };
         let closure = quote!(|#this: &mut Self| __dlpack::Ok(__dlpack::element_of(#slice)));
-        Some(quote!(__dlpack::facts_of(__dlpack::Access::#access, #closure)))
+        Some(Ends::of(expression).call("facts_of", quote!(__dlpack::Access::#access, #closure)))
     }
 
     fn spec(&self) -> TokenStream {
@@ -121,7 +127,7 @@ impl Job<'_> {
 
     /// The length that the type of a `shape` or `strides` field fixes, as an `Option<usize>`.
     pub(super) fn fixed_rank(&self, role: Role) -> Option<TokenStream> {
-        let ty = self.judged(self.model.field(role)?);
+        let ty = self.judged(self.model.field(role)?.ty());
         Some(quote!(<#ty as __dlpack::Integers>::LEN))
     }
 
@@ -129,11 +135,11 @@ impl Job<'_> {
     fn allows_negative_strides(&self) -> Option<TokenStream> {
         let model = self.model;
         model.field(Role::Offset).filter(|_| self.derive == Derive::FromDlpack)?;
-        let whole = model.field(Role::Strides).map(|field| self.judged(field)).into_iter();
+        let whole = model.field(Role::Strides).map(|field| self.judged(field.ty())).into_iter();
         let is_stride =
             |index: &usize| self.first_use(*index).is_some_and(|at| at.role == Role::Strides);
         let listed =
-            (0..model.fields.len()).filter(is_stride).map(|i| self.judged(&model.fields[i]));
+            (0..model.fields.len()).filter(is_stride).map(|i| self.judged(model.fields[i].ty()));
         Some(quote! {
             true #(& <#whole as __dlpack::Integers>::SIGNED)* #(& <#listed as __dlpack::Integer>::SIGNED)*
         })

@@ -1,6 +1,6 @@
 //! Enums whose variants each hold one tensor.
 
-use super::{Job, item};
+use super::Job;
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 use syn::ext::IdentExt;
@@ -31,11 +31,11 @@ impl<'a> Job<'a> {
     }
 
     /// The body of `Storage::lend` or `lend_mut`, which is `method`.
-    pub(super) fn lend_variant(&self, method: &str) -> TokenStream {
+    pub(super) fn lend_variant(&self, method: &Ident) -> TokenStream {
         let this = self.receiver();
         let arms = self.variants().into_iter().map(|variant| {
-            let (pattern, lend) = (variant.around_tensor(), item(variant.ty, "Storage", method));
-            quote!(#pattern => #lend(__tensor, &__whole),)
+            let (pattern, ty) = (variant.around_tensor(), self.judged(variant.ty));
+            quote!(#pattern => <#ty as __dlpack::Storage>::#method(__tensor, &__whole),)
         });
         quote! {
             let __whole = __outer.inner(__dlpack::Description::NONE.spec);
@@ -48,7 +48,7 @@ impl<'a> Job<'a> {
         let variants = self.variants();
         let names = variants.iter().map(|variant| variant.name.unraw().to_string());
         let attempts = variants.iter().map(|variant| {
-            let (ty, value) = (variant.ty, variant.around_tensor());
+            let (ty, value) = (self.judged(variant.ty), variant.around_tensor());
             quote! {
                 match __dlpack::adopt_whole::<#ty, __S>(__source, __dlpack::None) {
                     __dlpack::Ok(__tensor) => return __dlpack::Ok(#value),

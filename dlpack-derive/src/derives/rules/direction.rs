@@ -25,7 +25,7 @@ fn source_is_another_type(model: &Model, errors: &mut Errors) {
     let Some(from) = &model.options.from else { return };
     let source = from.value.to_token_stream().to_string();
     if source == "Self" || model.input.ident == source {
-        errors.at(&from.value, "`from` names another derived type, which is imported first");
+        errors.at(&from.value, "a type cannot be imported through itself; name another type that derives `FromDlpack`, or remove `from`");
     }
 }
 

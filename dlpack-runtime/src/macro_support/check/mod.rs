@@ -5,18 +5,15 @@
 
 mod message;
 mod shape;
-
-use core::marker::PhantomData;
+mod types;
 
 pub use shape::*;
+pub use types::*;
 
 use crate::convert::{Access, Facts, Rank};
 use crate::ffi::DLDeviceType;
 use crate::value::{DataType, Device, ItemAxes};
 use message::{refuse, require};
-
-/// Only makes rustc look at the type.
-pub const fn exists<T>(_: PhantomData<T>) {}
 
 const fn has_own_shape(data: &Facts) -> bool {
     !matches!(data.rank, Rank::Flat)
@@ -60,65 +57,11 @@ pub const fn is_writable(data: &Facts) {
     );
 }
 
-/// The facts are unused, but a type that has none then fails once and not twice.
-#[track_caller]
-pub const fn can_adopt(_: &Facts, adopts: bool, is_data_field: bool) {
-    if is_data_field {
-        require(
-            adopts,
-            "this storage cannot adopt foreign memory; use `Buffer<T>` or `BufferMut<T>`, \
-             or write `#[dlpack(data, copy)]` to copy the elements",
-        );
-    }
-    require(
-        adopts,
-        "this type cannot adopt foreign memory; use `Buffer<T>`, or a type that derives `FromDlpack`",
-    );
-}
-
-#[track_caller]
-pub const fn can_copy(data: &Facts, copies: bool) {
-    let is_written = data.adopts && matches!(data.access, Access::Writable);
-    require(
-        copies || !is_written,
-        "writes to a copy would never reach the tensor; remove `copy`, or use `Vec<T>` to own one",
-    );
-    require(
-        copies,
-        "this storage cannot own a copy; remove `copy`, or use `Buffer<T>` or `Vec<T>`",
-    );
-}
-
-#[track_caller]
-pub const fn is_send(is_send: bool) {
-    require(
-        is_send,
-        "this field is not `Send`, and a consumer may drop an export on any thread; \
-         use a type that is (`Arc` for `Rc`), or derive `AsDlpack` in place of `IntoDlpack`",
-    );
-}
-
-#[track_caller]
-pub const fn has_builder(is_storage: bool) {
-    require(
-        is_storage,
-        "the builder comes with `IntoDlpack` or `AsDlpack`; derive one of them too",
-    );
-}
-
 #[track_caller]
 pub const fn has_python_feature() {
     require(
         cfg!(feature = "python"),
         "`python` needs a feature: in Cargo.toml, give dlpack-runtime `features = [\"python\"]`",
-    );
-}
-
-#[track_caller]
-pub const fn crosses_to_python(converts: bool) {
-    require(
-        converts,
-        "Python cannot take a view; derive `IntoDlpack` or `FromDlpack`, or remove `python`",
     );
 }
 

@@ -51,6 +51,7 @@ pub const fn shape_field(data: &Facts, name: &str, rank: Option<usize>) {
 
 #[track_caller]
 const fn whole_rank(data: &Facts, name: &str, rank: usize) {
+    require(data.item_axes.scalars() != 0, "an element cannot be empty; give the array a length");
     if rank > MAX_RANK {
         let numbers = [rank as i128, MAX_RANK as i128];
         refuse("$ has rank %, above the limit of %; merge some axes", &[name], &numbers);

@@ -1,0 +1,43 @@
+//! The user's own expressions, as generated code holds them.
+
+use super::Job;
+use crate::derives::syntax::{Ends, rewrite};
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{ToTokens, quote, quote_spanned};
+
+impl Job<'_> {
+    /// A variable that the user's expressions can see, even where a `macro_rules!` wrote them.
+    pub(super) fn variable(&self, name: &str, at: Span) -> Ident {
+        Ident::new(name, at.resolved_at(self.model.input.ident.span()))
+    }
+
+    /// The `self` of a generated method.
+    pub(super) fn receiver(&self) -> Ident {
+        self.variable("self", Span::call_site())
+    }
+
+    /// `expression` with each `self` made the variable `name`.
+    pub(super) fn over(&self, name: &str, expression: &TokenStream) -> TokenStream {
+        rewrite(expression, &|word, _| {
+            (word == "self").then(|| self.variable(name, word.span()).into_token_stream())
+        })
+    }
+
+    /// A `data` or `data_mut` expression over the variable `name`, coerced to a slice.
+    pub(super) fn slice(&self, name: &str, expression: &TokenStream, mutable: bool) -> TokenStream {
+        let span = Ends::of(expression).first;
+        let (data, expression) = (self.variable("__data", span), self.over(name, expression));
+        let mutable = mutable.then(|| quote_spanned!(span=> mut));
+        quote_spanned!(span=> { let #data: &#mutable [_] = #expression; #data })
+    }
+
+    /// The type's `check`, as a closure that gives a `Result<(), Failure>`.
+    pub(super) fn check(&self) -> Option<TokenStream> {
+        let check = &self.model.options.check.as_ref().filter(|_| self.valid)?.value;
+        let at = Ends::of(check);
+        let value = self.variable("__checked", at.last);
+        let (check, argument) = (quote_spanned!(at.first=> (#check)), at.parenthesize(&value));
+        let verdict = at.call("Verdict::into_result", quote!(#check #argument));
+        Some(quote!(|#value| #verdict))
+    }
+}
