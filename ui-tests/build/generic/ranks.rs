@@ -1,0 +1,16 @@
+use dlpack_runtime::IntoDlpack;
+
+#[derive(IntoDlpack)]
+struct Image<const R: usize> {
+    #[dlpack(data)]
+    pixels: Vec<u8>,
+    #[dlpack(shape)]
+    shape: [usize; R],
+    #[dlpack(strides)]
+    strides: [isize; 2],
+}
+
+fn main() {
+    let image = Image { pixels: vec![0], shape: [1, 1, 1], strides: [1, 1] };
+    let _ = image.into_dlpack();
+}

@@ -1,0 +1,14 @@
+use dlpack_runtime::{Buffer, FromDlpack, IntoDlpack};
+
+#[derive(IntoDlpack, FromDlpack)]
+#[dlpack(bytes)]
+struct Image {
+    #[dlpack(data)]
+    pixels: Buffer<u8>,
+    #[dlpack(shape)]
+    shape: [usize; 2],
+    #[dlpack(strides)]
+    strides: [isize; 2],
+}
+
+fn main() {}

@@ -1,0 +1,13 @@
+use dlpack_runtime::{Buffer, FromDlpack, IntoDlpack};
+
+#[derive(IntoDlpack, FromDlpack)]
+#[dlpack(shape = [height, width])]
+struct Image {
+    #[dlpack(data)]
+    pixels: Buffer<u8>,
+    height: usize,
+    #[dlpack(default)]
+    width: usize,
+}
+
+fn main() {}

@@ -1,0 +1,10 @@
+use bytemuck::{Pod, Zeroable};
+use dlpack_runtime::Element;
+
+#[derive(Clone, Copy, Pod, Zeroable, Element)]
+#[repr(C)]
+struct Void {
+    nothing: (),
+}
+
+fn main() {}

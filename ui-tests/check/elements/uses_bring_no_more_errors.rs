@@ -1,0 +1,14 @@
+use dlpack_runtime::{Buffer, Element, FromDlpack, IntoDlpack};
+
+#[derive(Clone, Copy, Element)]
+#[repr(C)]
+struct Point {
+    x: f32,
+    y: f32,
+}
+
+#[derive(IntoDlpack, FromDlpack)]
+#[dlpack(shape = [_, 2])]
+struct Cloud(#[dlpack(data)] Buffer<Point>);
+
+fn main() {}

@@ -1,0 +1,6 @@
+use dlpack_runtime::FromDlpack;
+
+#[derive(FromDlpack)]
+enum Frame {}
+
+fn main() {}

@@ -1,0 +1,15 @@
+use dlpack_runtime::{Buffer, FromDlpack, IntoDlpack};
+
+#[derive(IntoDlpack, FromDlpack)]
+struct Plane {
+    #[dlpack(data)]
+    samples: Buffer<u8>,
+    #[dlpack(shape)]
+    shape: [usize; 2],
+}
+
+#[derive(FromDlpack)]
+#[dlpack(from = Plane)]
+struct Image {}
+
+fn main() {}

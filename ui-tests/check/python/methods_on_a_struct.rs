@@ -1,0 +1,4 @@
+#[dlpack_runtime::dlpack_methods]
+struct Image;
+
+fn main() {}

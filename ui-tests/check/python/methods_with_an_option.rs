@@ -1,0 +1,6 @@
+struct Image;
+
+#[dlpack_runtime::dlpack_methods(writable)]
+impl Image {}
+
+fn main() {}

@@ -1,0 +1,10 @@
+use dlpack_runtime::{Buffer, FromDlpack, IntoDlpack};
+
+#[derive(IntoDlpack, FromDlpack)]
+struct Image {
+    pixels: Buffer<u8>,
+    #[dlpack(shape)]
+    shape: [usize; 2],
+}
+
+fn main() {}

@@ -1,0 +1,15 @@
+use dlpack_runtime::{Buffer, FromDlpack, IntoDlpack};
+
+struct Camera;
+
+#[derive(IntoDlpack, FromDlpack)]
+struct Image {
+    #[dlpack(data)]
+    pixels: Buffer<u8>,
+    #[dlpack(shape)]
+    shape: [usize; 2],
+    #[dlpack(default)]
+    camera: Camera,
+}
+
+fn main() {}

@@ -1,0 +1,19 @@
+use dlpack_runtime::{FromDlpack, IntoDlpack};
+
+#[derive(IntoDlpack, FromDlpack)]
+#[dlpack(shape = [height, width], builder)]
+struct Image {
+    #[dlpack(data)]
+    pixels: Vec<String>,
+    height: f32,
+    width: usize,
+    #[dlpack(device)]
+    device: bool,
+}
+
+fn round_trip(pixels: Vec<String>) -> Image {
+    let image = Image::builder().pixels(pixels).height(1.0).width(1).device(true);
+    Image::from_dlpack(image.build().unwrap().into_dlpack().unwrap()).unwrap()
+}
+
+fn main() {}

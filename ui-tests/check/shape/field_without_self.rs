@@ -1,0 +1,12 @@
+use dlpack_runtime::{Buffer, IntoDlpack};
+
+#[derive(IntoDlpack)]
+#[dlpack(shape = [height, width * 3])]
+struct Image {
+    #[dlpack(data)]
+    pixels: Buffer<u8>,
+    height: usize,
+    width: usize,
+}
+
+fn main() {}

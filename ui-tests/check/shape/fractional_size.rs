@@ -1,0 +1,12 @@
+use dlpack_runtime::{Buffer, FromDlpack, IntoDlpack};
+
+const SCALE: f32 = 1.5;
+
+#[derive(IntoDlpack, FromDlpack)]
+#[dlpack(shape = [_, SCALE])]
+struct Image {
+    #[dlpack(data)]
+    pixels: Buffer<u8>,
+}
+
+fn main() {}

@@ -1,0 +1,10 @@
+use dlpack_runtime::{FromDlpack, IntoDlpack};
+
+#[derive(IntoDlpack, FromDlpack)]
+#[dlpack(shape = [4, 4])]
+struct Matrix {
+    #[dlpack(data, copy)]
+    cells: [f32; 12],
+}
+
+fn main() {}

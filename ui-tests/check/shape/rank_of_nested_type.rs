@@ -1,0 +1,18 @@
+use dlpack_runtime::{Buffer, FromDlpack, IntoDlpack};
+
+#[derive(IntoDlpack, FromDlpack)]
+struct Plane {
+    #[dlpack(data)]
+    samples: Buffer<u8>,
+    #[dlpack(shape)]
+    shape: [usize; 2],
+}
+
+#[derive(FromDlpack)]
+#[dlpack(shape = [_, _, 3])]
+struct Image {
+    #[dlpack(data)]
+    plane: Plane,
+}
+
+fn main() {}

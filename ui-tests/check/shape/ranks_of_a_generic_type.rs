@@ -1,0 +1,13 @@
+use dlpack_runtime::{Buffer, Element, FromDlpack, IntoDlpack};
+
+#[derive(IntoDlpack, FromDlpack)]
+struct Image<T: Element> {
+    #[dlpack(data)]
+    pixels: Buffer<T>,
+    #[dlpack(shape)]
+    shape: [usize; 2],
+    #[dlpack(strides)]
+    strides: [isize; 3],
+}
+
+fn main() {}

@@ -1,0 +1,13 @@
+use dlpack_runtime::{FromDlpack, IntoDlpack};
+
+type Shared = std::sync::Arc<[u8]>;
+
+#[derive(IntoDlpack, FromDlpack)]
+struct Image {
+    #[dlpack(data)]
+    pixels: Shared,
+    #[dlpack(shape)]
+    shape: [usize; 2],
+}
+
+fn main() {}

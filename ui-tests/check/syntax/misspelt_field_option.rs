@@ -1,0 +1,11 @@
+use dlpack_runtime::{Buffer, FromDlpack, IntoDlpack};
+
+#[derive(IntoDlpack, FromDlpack)]
+struct Image {
+    #[dlpack(data)]
+    pixels: Buffer<u8>,
+    #[dlpack(shpae)]
+    shape: [usize; 2],
+}
+
+fn main() {}

@@ -1,0 +1,16 @@
+use dlpack_runtime::{Buffer, FromDlpack, IntoDlpack};
+
+#[derive(IntoDlpack, FromDlpack)]
+#[dlpack(bytes)]
+struct Image {
+    #[dlpack(data)]
+    pixels: Buffer<u8>,
+    #[dlpack(shape)]
+    shape: [usize; 2],
+    #[dlpack(strides)]
+    strides: [isize; 3],
+    #[dlpack(offset)]
+    start: f32,
+}
+
+fn main() {}

@@ -1,0 +1,11 @@
+use dlpack_runtime::{Buffer, FromDlpack, IntoDlpack};
+
+#[derive(IntoDlpack, FromDlpack)]
+#[dlpack(shape = [height, 3 *])]
+struct Image {
+    #[dlpack(data)]
+    pixels: Buffer<u8>,
+    height: usize,
+}
+
+fn main() {}

@@ -1,1 +1,0 @@
-//! dlpack-ui-tests
