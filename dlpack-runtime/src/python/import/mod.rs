@@ -11,6 +11,7 @@ use alloc::format;
 use pyo3::exceptions::PyTypeError;
 use pyo3::intern;
 use pyo3::prelude::*;
+use pyo3::types::PyType;
 
 use self::capsule::Receipt;
 use self::keeper::adopt;
@@ -96,6 +97,8 @@ fn import(object: &Bound<'_, PyAny>, receipt: &mut Option<Receipt>) -> PyResult<
         Route::Own => keeper::adopt_own(object.cast::<Tensor>()?),
         Route::Capsule => capsule::adopt_bare(object, receipt),
         Route::Other if buffer::is_offered_by(object) => buffer::adopt_buffer(object),
+        // An array class has `__dlpack__` too, unbound.
+        Route::Other if object.is_instance_of::<PyType>() => Err(not_an_array(object)),
         Route::Other if object.hasattr(intern!(py, "__dlpack__"))? => {
             by_method(object, framework, None)
         }
