@@ -1,0 +1,15 @@
+//! A Python module whose functions take and return the caller's own arrays.
+
+mod images;
+mod loader;
+mod rms_norm;
+
+#[pyo3::pymodule]
+mod dlpack_example {
+    #[pymodule_export]
+    use crate::images::{blur, grayscale};
+    #[pymodule_export]
+    use crate::loader::Loader;
+    #[pymodule_export]
+    use crate::rms_norm::{rms_norm_backward, rms_norm_forward};
+}

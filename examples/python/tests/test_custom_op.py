@@ -1,0 +1,48 @@
+import pytest
+import torch
+from dlpack_example import rms_norm_backward, rms_norm_forward
+
+from custom_op import rms_norm
+
+
+def sample(*shape, dtype=torch.float64):
+    generator = torch.Generator().manual_seed(0)
+    return torch.randn(shape, dtype=dtype, generator=generator, requires_grad=True)
+
+
+@pytest.mark.parametrize("shape", [(7,), (4, 8), (2, 3, 5)])
+def test_gradcheck(shape):
+    assert torch.autograd.gradcheck(rms_norm, (sample(*shape), 0.1))
+
+
+@pytest.mark.parametrize("dtype", [torch.float32, torch.float64])
+def test_it_agrees_with_pytorch_on_strided_inputs_and_broadcast_gradients(dtype):
+    x = sample(6, 4, dtype=dtype)
+    ours = rms_norm(x.T, 1e-3)
+    theirs = torch.nn.functional.rms_norm(x.T, (6,), eps=1e-3)
+    torch.testing.assert_close(ours, theirs)
+    gradients = [torch.autograd.grad(y.sum(), x) for y in (ours, theirs)]
+    torch.testing.assert_close(*gradients)
+
+
+def test_it_is_a_well_formed_operator():
+    results = torch.library.opcheck(rms_norm, (sample(3, 4),))
+    assert set(results.values()) == {"SUCCESS"}
+
+
+def test_empty_rows_give_empty_rows():
+    assert rms_norm(sample(3, 0)).shape == (3, 0)
+
+
+def test_bad_arguments_are_refused():
+    x = torch.ones(2, 3)
+    with pytest.raises(BufferError, match="detach"):
+        rms_norm_forward(sample(3), 0.0)
+    with pytest.raises(TypeError, match="F64: expected float64"):
+        rms_norm(x.int())
+    with pytest.raises(ValueError, match="at least one axis"):
+        rms_norm(torch.tensor(1.0))
+    with pytest.raises(ValueError, match=r"\[2, 3\] like `x`, got \[3, 2\]"):
+        rms_norm_backward(x.T, x, 0.0)
+    with pytest.raises(TypeError, match="the dtype of `x`"):
+        rms_norm_backward(x.double(), x, 0.0)
