@@ -1,21 +1,21 @@
 //! One adapter for each library, behind the feature of the same name.
 
 #[cfg(feature = "arrow")]
-pub mod arrow;
+mod arrow;
 #[cfg(feature = "bytes")]
-pub mod bytes;
+mod bytes;
 #[cfg(feature = "candle")]
 pub mod candle;
 #[cfg(feature = "cudarc")]
 pub mod cudarc;
 #[cfg(feature = "image")]
-pub mod image;
+mod image;
 #[cfg(feature = "nalgebra")]
-pub mod nalgebra;
+mod nalgebra;
 #[cfg(feature = "ndarray")]
 pub mod ndarray;
 #[cfg(feature = "ort")]
-pub mod ort;
+mod ort;
 #[cfg(feature = "safetensors")]
 pub mod safetensors;
 

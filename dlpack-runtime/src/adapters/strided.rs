@@ -29,11 +29,11 @@ pub(super) fn check_kind<T: Element, S: Source>(
 
 /// Whose the memory between an array's elements is.
 #[derive(Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(not(feature = "ndarray"), expect(dead_code))]
 pub(super) enum Gaps {
     /// The array's: it is initialised, and borrowed along with the elements.
     Own,
     /// A producer's: it is initialised and frozen.
-    #[cfg_attr(not(feature = "ndarray"), expect(dead_code))]
     Frozen,
     /// Perhaps another view's, which may be writing to it.
     Private,
@@ -64,6 +64,7 @@ impl<T: Element> Outgoing<'_, T> {
     }
 
     /// Whether the array has exactly the elements of `tensor`.
+    #[cfg(feature = "ndarray")]
     pub(super) fn is(&self, tensor: &Descriptor) -> bool {
         let same_start =
             tensor.span_bytes() == 0 || tensor.first().base.addr() == self.first.addr();

@@ -18,7 +18,7 @@ macro_rules! exports {
         $($crate::convert::exports!(@$trait $generics $type, $name);)+
     };
     (@IntoDlpack [$($generics:tt)*] $type:ty, $name:literal) => {
-        impl<$($generics)*> $crate::IntoDlpack for $type where Self: Send + 'static {
+        impl<$($generics)*> $crate::IntoDlpack for $type where Self: $crate::convert::Storage + Send + 'static {
             #[inline]
             fn into_dlpack(self) -> Result<$crate::ManagedTensor, $crate::Rejected<Self>> {
                 $crate::convert::into_dlpack(self, None, $name)
@@ -30,7 +30,7 @@ macro_rules! exports {
         }
     };
     (@AsDlpack [$($generics:tt)*] $type:ty, $name:literal) => {
-        impl<$($generics)*> $crate::AsDlpack for $type {
+        impl<$($generics)*> $crate::AsDlpack for $type where Self: $crate::convert::Storage {
             #[inline]
             fn as_dlpack(&self) -> Result<$crate::TensorView<'_>, $crate::Error> {
                 let loan = $crate::convert::Storage::lend(self, &$crate::convert::Description::NONE);
@@ -39,7 +39,7 @@ macro_rules! exports {
         }
     };
     (@AsDlpackMut [$($generics:tt)*] $type:ty, $name:literal) => {
-        impl<$($generics)*> $crate::AsDlpackMut for $type {
+        impl<$($generics)*> $crate::AsDlpackMut for $type where Self: $crate::convert::Storage {
             #[inline]
             fn as_dlpack_mut(&mut self) -> Result<$crate::TensorViewMut<'_>, $crate::Error> {
                 let loan = $crate::convert::Storage::lend_mut(self, &$crate::convert::Description::NONE);

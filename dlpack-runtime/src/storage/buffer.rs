@@ -104,6 +104,11 @@ macro_rules! host_buffer {
                 unsafe { self.raw.region_mut::<T>() }
             }
 
+            #[cfg(feature = "image")]
+            pub(crate) fn raw(&self) -> &RawBuffer {
+                &self.raw
+            }
+
             /// Moves the owner out, and leaves the buffer empty.
             pub(crate) fn vacate(&mut self) -> Owner {
                 self.raw.vacate()

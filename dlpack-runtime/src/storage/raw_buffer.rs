@@ -81,8 +81,13 @@ impl RawBuffer {
         self.writable &= self.owner.is_heap() || self.len == 0;
     }
 
+    #[cfg(feature = "image")]
+    pub(crate) fn is_writable(&self) -> bool {
+        self.writable
+    }
+
     #[inline]
-    fn place<T>(&self) -> Place {
+    pub(crate) fn place<T>(&self) -> Place {
         Place { device: self.device, ..Place::of_slice(self.slice::<T>().as_ptr()) }
     }
 

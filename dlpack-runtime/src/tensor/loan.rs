@@ -201,7 +201,7 @@ impl<'a> Loan<'a> {
     /// # Safety
     ///
     /// The whole span, gaps included, is on the host and may be written for `'a`.
-    #[cfg(any(feature = "ndarray", feature = "nalgebra"))]
+    #[cfg(any(feature = "nalgebra", feature = "ndarray", feature = "ort"))]
     pub(crate) unsafe fn mark_bools(&mut self) {
         let (start, bytes) = (self.descriptor.start().base, self.descriptor.span_bytes());
         self.bools = NonNull::new(start).map(|start| NonNull::slice_from_raw_parts(start, bytes));

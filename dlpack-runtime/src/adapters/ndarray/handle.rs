@@ -181,3 +181,13 @@ fn exported<'a, T, D: Dimension>(
     let asked = outer.device == Some(stored) || outer.spec.device == Some(stored.kind());
     Outgoing { device: if asked { stored } else { Device::CPU }, ..outgoing(array, Gaps::Frozen) }
 }
+
+#[cfg(feature = "python")]
+const _: () = {
+    use crate::{__impl_from_py, __impl_into_py};
+
+    __impl_from_py!([T: Element, D: Dimension] [ArrayHandle<T, D>] []);
+    __impl_into_py!([T: Element, D: Dimension] [ArrayHandle<T, D>] []);
+    __impl_from_py!([T: Element, D: Dimension] [ArrayHandleMut<T, D>] []);
+    __impl_into_py!([T: Element, D: Dimension] [ArrayHandleMut<T, D>] []);
+};

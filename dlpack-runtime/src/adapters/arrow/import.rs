@@ -1,0 +1,112 @@
+//! Contiguous tensors as arrays with no nulls.
+
+use alloc::sync::Arc;
+use core::ptr::NonNull;
+
+use arrow_array::cast::AsArray;
+use arrow_array::{Array, ArrayRef, ArrowPrimitiveType, FixedSizeListArray, PrimitiveArray};
+use arrow_schema::Field;
+
+use super::{not_numeric, numeric_types};
+use crate::adapters::imports;
+use crate::convert::{Adopt, CopyIn, Facts, Importable, Incoming, Method, Spec, Storage};
+use crate::error::error;
+use crate::{Buffer, Element, Error, ManagedTensor, Source};
+
+/// All the elements in one array. They are copied only if `spec` allows it and they cannot be adopted.
+fn values<T: ArrowPrimitiveType<Native: Element>, S: Source>(
+    source: &mut Incoming<S>,
+    spec: &Spec,
+) -> Result<PrimitiveArray<T>, Error> {
+    let method = source.plan(spec, &<Buffer<T::Native> as Importable>::FACTS)?.method();
+    let elements = Arc::new(Buffer::<T::Native>::copy_in(source, method)?);
+    let (start, bytes) = (NonNull::from(&elements[..]).cast(), size_of_val(&elements[..]));
+    // SAFETY: the buffer keeps these bytes alive and frozen, and Arrow never writes to a custom allocation.
+    let buffer = unsafe { arrow_buffer::Buffer::from_custom_allocation(start, bytes, elements) };
+    Ok(PrimitiveArray::new(buffer.into(), None))
+}
+
+fn primitive<T: ArrowPrimitiveType<Native: Element>, S: Source>(
+    source: &mut Incoming<S>,
+    copy: bool,
+) -> Result<PrimitiveArray<T>, Error> {
+    if !(T::DATA_TYPE.is_integer() || T::DATA_TYPE.is_floating()) {
+        return Err(not_numeric(&T::DATA_TYPE));
+    }
+    values(source, &Spec { rank: Some(1), copy, ..Spec::named("") })
+}
+
+fn any_values<S: Source>(source: &mut Incoming<S>, copy: bool) -> Result<ArrayRef, Error> {
+    let (dtype, spec) = (source.descriptor()?.dtype(), Spec { copy, ..Spec::named("") });
+    macro_rules! import {
+        ($($Type:ty),*) => {$(
+            if dtype == <$Type as ArrowPrimitiveType>::Native::DTYPE {
+                return Ok(Arc::new(values::<$Type, S>(source, &spec)?));
+            }
+        )*};
+    }
+    numeric_types!(import);
+    Err(error!(DataType, "expected integers or floats that Arrow has, got {dtype}: convert it"))
+}
+
+/// A numeric array inside one fixed-size list for each axis after the first.
+fn nested<S: Source>(
+    source: &mut Incoming<S>,
+    copy: bool,
+    least_rank: usize,
+) -> Result<ArrayRef, Error> {
+    let tensor = source.descriptor()?.clone();
+    let shape = tensor.layout().shape();
+    if shape.len() < least_rank {
+        return Err(error!(Rank, "expected a rank of {least_rank} or more, got {tensor}"));
+    }
+    if shape[1..].iter().any(|&size| i32::try_from(size).is_err()) {
+        return Err(error!(Shape, "expected lists of at most {} values, got {tensor}", i32::MAX));
+    }
+    (1..shape.len()).rev().try_fold(any_values(source, copy)?, |values, k| {
+        let field = Arc::new(Field::new_list_field(values.data_type().clone(), true));
+        let len = shape[..k].iter().product::<i64>() as usize;
+        let list =
+            FixedSizeListArray::try_new_with_length(field, shape[k] as i32, values, None, len);
+        Ok(Arc::new(list.map_err(|cause| error!(Shape, "{cause}"))?) as ArrayRef)
+    })
+}
+
+fn any<S: Source>(source: &mut Incoming<S>, copy: bool) -> Result<ArrayRef, Error> {
+    nested(source, copy, 1)
+}
+
+fn list<S: Source>(source: &mut Incoming<S>, copy: bool) -> Result<FixedSizeListArray, Error> {
+    nested(source, copy, 2).map(|array| array.as_fixed_size_list().clone())
+}
+
+macro_rules! importable {
+    ($([$($generics:tt)*] $type:ty, $name:literal = $import:ident;)*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl<$($generics)*> Importable for $type {
+            const FACTS: Facts = <Self as Storage>::FACTS;
+        }
+
+        #[diagnostic::do_not_recommend]
+        impl<$($generics)*> Adopt<ManagedTensor> for $type {
+            fn adopt(source: &mut Incoming<ManagedTensor>, _: Method) -> Result<Self, Error> {
+                $import(source, false)
+            }
+        }
+
+        #[diagnostic::do_not_recommend]
+        impl<S: Source, $($generics)*> CopyIn<S> for $type {
+            fn copy_in(source: &mut Incoming<S>, _: Method) -> Result<Self, Error> {
+                $import(source, true)
+            }
+        }
+
+        imports!([$($generics)*] $type, ManagedTensor, $name);
+    )*};
+}
+
+importable! {
+    [T: ArrowPrimitiveType<Native: Element>] PrimitiveArray<T>, "PrimitiveArray" = primitive;
+    [] FixedSizeListArray, "FixedSizeListArray" = list;
+    [] ArrayRef, "ArrayRef" = any;
+}

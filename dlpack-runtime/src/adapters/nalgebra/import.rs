@@ -1,0 +1,143 @@
+//! Tensors as borrowed views, and as copies in owned matrices.
+
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+use core::array;
+
+use nalgebra::{
+    ArrayStorage, Const, Dim, Matrix, MatrixView, MatrixViewMut, VecStorage, ViewStorage,
+    ViewStorageMut,
+};
+
+use super::export::{Inline, OnHeap};
+use super::is_vector;
+use crate::adapters::imports;
+use crate::adapters::strided::{Strided, check_kind};
+use crate::convert::{Adopt, CopyIn, Facts, Importable, Incoming, Method, Spec, Storage};
+use crate::tensor::Descriptor;
+use crate::value::Order;
+use crate::{Element, Error, ErrorKind, Source, TensorView, TensorViewMut};
+
+/// `value` as a `D`, unless `D` fixes another. `Dim::from_usize` would panic.
+fn dim<D: Dim>(value: usize) -> Option<D> {
+    D::try_to_usize().is_none_or(|fixed| fixed == value).then(|| D::from_usize(value))
+}
+
+fn dim_name<D: Dim>() -> String {
+    D::try_to_usize().map_or_else(|| "_".into(), |fixed| fixed.to_string())
+}
+
+/// The rows and columns of a tensor that has the dtype of `T`, and a shape that the two allow.
+#[inline]
+fn shape<T: Element, R: Dim, C: Dim, S: Source>(source: &Incoming<S>) -> Result<(R, C), Error> {
+    check_kind::<T, S>(source, &const { Spec::named("") })?;
+    let tensor = source.descriptor()?;
+    let sizes = tensor.layout().shape();
+    let (kind, shape) = match sizes[..sizes.len() - T::AXES.rank()] {
+        [rows] if is_vector::<C>() => (ErrorKind::Shape, dim(rows as usize).zip(dim(1))),
+        [rows, columns] => (ErrorKind::Shape, dim(rows as usize).zip(dim(columns as usize))),
+        _ => (ErrorKind::Rank, None),
+    };
+    shape.ok_or_else(|| {
+        let (rows, columns) = (dim_name::<R>(), dim_name::<C>());
+        let vector = if is_vector::<C>() { alloc::format!("[{rows}] or ") } else { String::new() };
+        Error::new(
+            kind,
+            format_args!("expected the shape {vector}[{rows}, {columns}], got {tensor}"),
+        )
+    })
+}
+
+/// The strides of a tensor of rank 1 or 2, if `RS` and `CS` allow them.
+#[inline]
+fn strides<T: Element, RS: Dim, CS: Dim>(
+    elements: &Strided<'_, T>,
+    tensor: &Descriptor,
+) -> Result<(RS, CS), Error> {
+    /// Where the stride cannot matter, the type's own serves, or else `packed`.
+    fn stride<D: Dim>(axis: (usize, isize), is_empty: bool, packed: usize) -> Option<D> {
+        match axis {
+            _ if is_empty => dim(D::try_to_usize().unwrap_or(packed)),
+            // nalgebra's iterators leave the matrix if a stride is zero.
+            (1, _) => dim(D::try_to_usize().unwrap_or(packed)).filter(|d: &D| d.value() != 0),
+            (_, stride) => dim(usize::try_from(stride).ok().filter(|&stride| stride != 0)?),
+        }
+    }
+
+    let (mut axes, is_empty) = (elements.axes(), tensor.layout().count() == 0);
+    let [rows, columns] = array::from_fn(|_| axes.next().unwrap_or((1, 0)));
+    stride(rows, is_empty, 1).zip(stride(columns, is_empty, rows.0)).ok_or_else(|| {
+        let (down, across) = (dim_name::<RS>(), dim_name::<CS>());
+        tensor.layout_error(
+            &alloc::format!("positive strides [{down}, {across}]"),
+            "pass a column-major array, give the view `Dyn` strides, or `copy` into a matrix",
+        )
+    })
+}
+
+#[diagnostic::do_not_recommend]
+impl<T, R, C, S> Importable for Matrix<T, R, C, S>
+where
+    Self: Storage,
+{
+    const FACTS: Facts = <Self as Storage>::FACTS;
+}
+
+#[diagnostic::do_not_recommend]
+impl<'a, 'v: 'a, T: Element, R: Dim, C: Dim, RS: Dim, CS: Dim> Adopt<TensorView<'v>>
+    for MatrixView<'a, T, R, C, RS, CS>
+{
+    #[inline]
+    fn adopt(source: &mut Incoming<TensorView<'v>>, _: Method) -> Result<Self, Error> {
+        let (shape, tensor) = (shape::<T, R, C, _>(source)?, source.descriptor()?);
+        // SAFETY: a view's elements are alive and frozen for `'v`.
+        let elements = unsafe { Strided::new(tensor) }?;
+        let (first, strides) = (elements.lowest().as_ptr(), strides(&elements, tensor)?);
+        // SAFETY: with no negative stride the lowest element is the first, so the shape and strides
+        // reach only the tensor's valid `T`s, which are frozen for `'v`.
+        Ok(Self::from_data(unsafe { ViewStorage::from_raw_parts(first, shape, strides) }))
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<'a, T: Element, R: Dim, C: Dim, RS: Dim, CS: Dim> Adopt<TensorViewMut<'a>>
+    for MatrixViewMut<'a, T, R, C, RS, CS>
+{
+    #[inline]
+    fn adopt(source: &mut Incoming<TensorViewMut<'a>>, _: Method) -> Result<Self, Error> {
+        let (shape, tensor) = (shape::<T, R, C, _>(source)?, source.descriptor()?);
+        // SAFETY: a mutable view's elements are alive and exclusive for `'a`.
+        let elements = unsafe { Strided::new_mut(tensor) }?;
+        let (first, strides) = (elements.lowest().as_ptr(), strides(&elements, tensor)?);
+        source.mark_taken();
+        // SAFETY: as for `MatrixView`. The elements are distinct and writable, and the source can no
+        // longer reach them.
+        Ok(Self::from_data(unsafe { ViewStorageMut::from_raw_parts(first, shape, strides) }))
+    }
+}
+
+imports!(['a, T: Element, R: Dim, C: Dim, RS: Dim, CS: Dim] MatrixView<'a, T, R, C, RS, CS>, TensorView<'a>, "MatrixView");
+imports!(['a, T: Element, R: Dim, C: Dim, RS: Dim, CS: Dim] MatrixViewMut<'a, T, R, C, RS, CS>, TensorViewMut<'a>, "MatrixViewMut");
+
+const COLUMNS: Method = Method { order: Order::ColumnMajor, ..Method::OWN };
+
+#[diagnostic::do_not_recommend]
+impl<T: Element, R: Dim, C: Dim, S: Source> CopyIn<S> for OnHeap<T, R, C>
+where
+    VecStorage<T, R, C>: nalgebra::RawStorage<T, R, C>,
+{
+    fn copy_in(source: &mut Incoming<S>, _: Method) -> Result<Self, Error> {
+        let (rows, columns) = shape::<T, R, C, S>(source)?;
+        Ok(Self::from_data(VecStorage::new(rows, columns, Vec::copy_in(source, COLUMNS)?)))
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Element, const R: usize, const C: usize, S: Source> CopyIn<S> for Inline<T, R, C> {
+    fn copy_in(source: &mut Incoming<S>, _: Method) -> Result<Self, Error> {
+        shape::<T, Const<R>, Const<C>, S>(source)?;
+        let elements = Vec::<T>::copy_in(source, COLUMNS)?;
+        let columns = array::from_fn(|column| array::from_fn(|row| elements[column * R + row]));
+        Ok(Self::from_data(ArrayStorage(columns)))
+    }
+}

@@ -1,0 +1,67 @@
+//! `Device` to and from `MemoryInfo`.
+
+use alloc::string::ToString;
+
+use ort::memory::{AllocationDevice, AllocatorType, MemoryInfo, MemoryType};
+
+use crate::error::error;
+use crate::ffi::{self, DLDeviceType};
+use crate::{Device, Error};
+
+/// The first entry of a kind is the one that a `Device` becomes.
+const DEVICES: [(DLDeviceType, AllocationDevice<'_>, MemoryType); 8] = [
+    (ffi::kDLCPU, AllocationDevice::CPU, MemoryType::Default),
+    (ffi::kDLCPU, AllocationDevice::OPENVINO_CPU, MemoryType::Default),
+    (ffi::kDLCUDA, AllocationDevice::CUDA, MemoryType::Default),
+    (ffi::kDLCUDAHost, AllocationDevice::CUDA_PINNED, MemoryType::CPUOutput),
+    (ffi::kDLROCM, AllocationDevice::HIP, MemoryType::Default),
+    (ffi::kDLROCMHost, AllocationDevice::HIP_PINNED, MemoryType::CPUOutput),
+    (ffi::kDLAscend, AllocationDevice::CANN, MemoryType::Default),
+    (ffi::kDLWebGPU, AllocationDevice::WEBGPU_BUFFER, MemoryType::Default),
+];
+
+impl TryFrom<&MemoryInfo<'_>> for Device {
+    type Error = Error;
+
+    /// Refuses an allocation device that has no DLPack code, such as DirectML.
+    fn try_from(info: &MemoryInfo<'_>) -> Result<Self, Error> {
+        let name = info.allocation_device();
+        match DEVICES.into_iter().find(|(_, known, _)| *known == name) {
+            Some((ffi::kDLCPU, ..)) => Ok(Self::CPU),
+            Some((kind, ..)) => Ok(Self::new(kind, info.device_id())),
+            None => {
+                let name = name.as_str().to_string();
+                Err(error!(
+                    Device,
+                    "expected a device that has a DLPack code, got ort's {name}: copy the value to the CPU"
+                ))
+            }
+        }
+    }
+}
+
+impl TryFrom<MemoryInfo<'_>> for Device {
+    type Error = Error;
+
+    fn try_from(info: MemoryInfo<'_>) -> Result<Self, Error> {
+        Self::try_from(&info)
+    }
+}
+
+impl TryFrom<Device> for MemoryInfo<'static> {
+    type Error = Error;
+
+    /// Refuses a device that ONNX Runtime does not know, such as Metal.
+    fn try_from(device: Device) -> Result<Self, Error> {
+        let known = DEVICES.into_iter().find(|(kind, ..)| *kind == device.kind());
+        // ONNX Runtime keeps a device's number in 16 bits.
+        let Some((_, name, memory)) = known.filter(|_| i16::try_from(device.id()).is_ok()) else {
+            return Err(error!(
+                Device,
+                "expected a device that ONNX Runtime has, got {device}: move the tensor to the CPU"
+            ));
+        };
+        Self::new(name, device.id(), AllocatorType::Device, memory)
+            .map_err(|cause| error!(Device, "ONNX Runtime refused the device {device}: {cause}"))
+    }
+}
