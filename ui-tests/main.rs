@@ -51,7 +51,8 @@ fn rerun_without_snapshots() {
         .env("UI_CASES", copy)
         .output()
         .expect("the test runs");
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let log = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.success() && !log.contains("internal compiler error"), "{log}");
     let version = SNAPSHOT_VERSION.trim();
     eprintln!("each mistake failed; its wording is compared on rustc {version} only");
 }

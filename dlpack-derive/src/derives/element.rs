@@ -46,19 +46,16 @@ fn takes_no_roles(model: &Model, errors: &mut Errors) {
 
 fn implement(model: &Model, fields: &[&Field], transparent: bool) -> TokenStream {
     let mut aliases = TokenStream::new();
-    let mut judged = |name: String, checks: TokenStream, ty: TokenStream| {
-        let alias = format_ident!("__{name}");
-        aliases.extend(declare(model, &alias, checks));
-        through(&alias, ty)
-    };
     let types = fields.iter().map(|field| field.ty());
     let scalar = |(index, ty): (usize, &syn::Type)| {
-        let check = Ends::of(ty).call("check::element", probes(ty, &["ELEMENT"]));
-        let ty = match model.is_generic(ty) {
-            true => ty.to_token_stream(),
-            false => judged(format!("field_{index}"), check, ty.to_token_stream()),
-        };
-        [quote!(<#ty as __dlpack::Element>::DTYPE), quote!(<#ty as __dlpack::Element>::AXES)]
+        let mut named = ty.to_token_stream();
+        if !model.is_generic(ty) {
+            let alias = format_ident!("__field_{index}");
+            let check = Ends::of(ty).call("check::element", probes(ty, &["ELEMENT"]));
+            aliases.extend(declare(model, &alias, check));
+            named = through(&alias, ty);
+        }
+        [quote!(<#named as __dlpack::Element>::DTYPE), quote!(<#named as __dlpack::Element>::AXES)]
     };
     let scalars: Vec<_> = types.clone().enumerate().map(scalar).collect();
     let [dtype, axes] = &scalars[0];
@@ -72,21 +69,17 @@ fn implement(model: &Model, fields: &[&Field], transparent: bool) -> TokenStream
     let bounds: TokenStream =
         types.clone().filter_map(|ty| model.bound(ty, quote!(__dlpack::Element))).collect();
     let sizes = quote!(#(__dlpack::size_of::<#types>())+*, __dlpack::size_of::<Self>());
-    let at = Ends::of(&model.input.ident);
-    let this = if model.is_generic(quote!(Self)) {
-        checks.add(at, "no_padding", sizes);
-        quote!(Self)
-    } else {
-        // A padded type cannot be `Pod`, so only the first of these is reported.
-        let padding = at.call("check::no_padding", sizes);
-        let pod = at.call("check::is_pod", probes(quote!(Self), &["PLAIN"]));
-        judged("element".into(), quote!(#padding; #pod), quote!(Self))
+    // No probe sees through a parameter, and there the impl's bound asks for `Pod`.
+    let is_pod = match model.is_generic(quote!(Self)) {
+        true => quote!(true),
+        false => probes(quote!(Self), &["PLAIN"]),
     };
+    checks.add(Ends::of(&model.input.ident), "is_pod", quote!(#sizes, #is_pod));
 
     let count = fields.len();
     let axis = (!transparent).then(|| quote!(.repeated(#count)));
     let Checks { free, generic, .. } = checks;
-    let header = Header::bounded(model, bounds).and(quote!(#this: __dlpack::Plain,));
+    let header = Header::bounded(model, bounds).and(supertraits());
     let constants = quote! {
         const DTYPE: __dlpack::DataType = { #generic #dtype };
         const AXES: __dlpack::ItemAxes = #axes #axis;
@@ -95,14 +88,13 @@ fn implement(model: &Model, fields: &[&Field], transparent: bool) -> TokenStream
     quote!(#aliases #implementation #free)
 }
 
-/// Keeps the type's uses from adding errors. The `for` keeps rustc from judging the bound here.
+/// The `for` keeps rustc from judging this bound at the impl: a check has a better message.
+fn supertraits() -> TokenStream {
+    quote!(for<'__any> Self: __dlpack::Plain + __dlpack::Send + __dlpack::Sync,)
+}
+
+/// Keeps the type's uses from adding errors.
 fn stub(model: &Model) -> TokenStream {
-    Header::new(model)
-        .and(quote!(for<'__a> Self: __dlpack::Plain + __dlpack::Send + __dlpack::Sync,))
-        .implement(
-            quote!(__dlpack::Element),
-            quote!(
-                const DTYPE: __dlpack::DataType = __dlpack::DataType::U8;
-            ),
-        )
+    let dtype = quote! { const DTYPE: __dlpack::DataType = __dlpack::DataType::U8; };
+    Header::new(model).and(supertraits()).implement(quote!(__dlpack::Element), dtype)
 }

@@ -15,7 +15,8 @@ use crate::value::Order;
     label = "not tensor storage",
     note = "use `Buffer<T>`, `BufferMut<T>`, a slice, or a type that derives `FromDlpack`"
 )]
-pub trait Importable: Sized {
+// Not `Sized`: Rust 1.85 crashes on that implied bound once a derive has reported a wrong type.
+pub trait Importable {
     /// What is known of it at compile time.
     const FACTS: Facts;
 }
@@ -28,7 +29,9 @@ pub trait Importable: Sized {
 )]
 pub trait Adopt<S: Source>: Importable {
     /// Takes the memory. It makes every check that soundness needs, whatever `method` says.
-    fn adopt(source: &mut Incoming<S>, method: Method) -> Result<Self, Error>;
+    fn adopt(source: &mut Incoming<S>, method: Method) -> Result<Self, Error>
+    where
+        Self: Sized;
 
     /// Returns the memory to `source` after a failed `check`, and leaves `self` empty.
     #[inline]
@@ -44,7 +47,9 @@ pub trait Adopt<S: Source>: Importable {
 )]
 pub trait CopyIn<S: Source>: Importable {
     /// Copies the elements, or adopts them where the storage can and `method` allows.
-    fn copy_in(source: &mut Incoming<S>, method: Method) -> Result<Self, Error>;
+    fn copy_in(source: &mut Incoming<S>, method: Method) -> Result<Self, Error>
+    where
+        Self: Sized;
 
     /// As [`Adopt::give_back`].
     #[inline]

@@ -1,10 +1,10 @@
 use dlpack_runtime::{Buffer, Element, FromDlpack, IntoDlpack};
 
-#[derive(Clone, Copy, Element)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable, Element)]
 #[repr(C)]
 struct Point {
     x: f32,
-    y: f32,
+    y: (),
 }
 
 #[derive(IntoDlpack, FromDlpack)]

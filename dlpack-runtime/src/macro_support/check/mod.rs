@@ -92,8 +92,9 @@ pub const fn equal_fields(
     }
 }
 
+/// An `Element`, by the bytes of its fields and its own. Padding is the more useful thing to name.
 #[track_caller]
-pub const fn no_padding(fields: usize, whole: usize) {
+pub const fn is_pod(fields: usize, whole: usize, is_plain: bool) {
     if fields != whole {
         refuse(
             "an element cannot have padding, and this one takes % bytes for % bytes of fields; \
@@ -102,4 +103,8 @@ pub const fn no_padding(fields: usize, whole: usize) {
             &[whole as i128, fields as i128],
         );
     }
+    require(
+        is_plain,
+        "an element must be `Pod`; add `#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]`",
+    );
 }

@@ -142,11 +142,3 @@ pub const fn element(is_element: bool) {
         "this field has no DLPack dtype; use a number, an array of numbers, or another `Element`",
     );
 }
-
-#[track_caller]
-pub const fn is_pod(is_plain: bool) {
-    require(
-        is_plain,
-        "an element must be `Pod`; add `#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]`",
-    );
-}
