@@ -3,8 +3,9 @@
 from typing import Any
 
 import torch
-from dlpack_example import rms_norm_backward, rms_norm_forward
 from torch import Tensor
+
+from dlpack_example import rms_norm_backward, rms_norm_forward
 
 
 # DLPack cannot carry a gradient, so Rust is given detached tensors, which share memory.

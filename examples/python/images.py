@@ -1,15 +1,16 @@
 """Removes the noise from a picture with the functions in src/images.rs."""
 
 import numpy as np
-from dlpack_example import blur, grayscale
 from numpy.typing import NDArray
+
+from dlpack_example import blur, grayscale
 
 
 def noisy_ring(height: int, width: int) -> NDArray[np.uint8]:
     y, x = np.ogrid[-1 : 1 : height * 1j, -1 : 1 : width * 1j]
     ring = np.abs(np.hypot(x, y) - 0.6) < 0.2
-    noise = np.random.default_rng(0).integers(0, 128, (height, width, 3), np.uint8)
-    return noise + 127 * ring[..., None].astype(np.uint8)
+    noise = np.random.default_rng(0).integers(0, 128, (height, width, 3))
+    return np.asarray(noise + 127 * ring[..., None], np.uint8)
 
 
 def draw(gray: NDArray[np.uint8]) -> list[str]:

@@ -3,9 +3,10 @@
 from functools import cached_property
 
 import torch
-from dlpack_example import Loader
 from torch import Tensor, nn
 from torch.utils.data import BatchSampler, DataLoader, Dataset, RandomSampler
+
+from dlpack_example import Loader
 
 
 class Spirals(Dataset[tuple[Tensor, Tensor]]):

@@ -1,8 +1,8 @@
 import pytest
 import torch
-from dlpack_example import rms_norm_backward, rms_norm_forward
 
 from custom_op import rms_norm
+from dlpack_example import rms_norm_backward, rms_norm_forward
 
 
 def sample(*shape, dtype=torch.float64):

@@ -2,11 +2,11 @@ import jax.numpy as jnp
 import numpy as np
 import pytest
 import torch
-from dlpack_example import blur, grayscale
 from scipy.ndimage import uniform_filter
 from skimage import data
 
 import images
+from dlpack_example import blur, grayscale
 
 PHOTO = data.astronaut()[40:200, 150:330].copy()
 

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 import torch
-from dlpack_example import Loader
 from torch.utils.data import DataLoader
 
+from dlpack_example import Loader
 from training import Spirals, train
 
 
