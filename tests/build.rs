@@ -5,8 +5,9 @@ fn main() {
     println!("cargo::rerun-if-env-changed=DLPACK_INCLUDE");
     #[cfg(feature = "c")]
     {
-        let include = std::env::var("DLPACK_INCLUDE")
-            .expect("set DLPACK_INCLUDE to the folder that holds dlpack/dlpack.h, as tests/run does");
+        let include = std::env::var("DLPACK_INCLUDE").expect(
+            "set DLPACK_INCLUDE to the folder that holds dlpack/dlpack.h, as tests/run does",
+        );
         println!("cargo::rustc-env=DLPACK_HEADER={include}/dlpack/dlpack.h");
         cc::Build::new()
             .files(["c/abi.c", "c/peer.c"])

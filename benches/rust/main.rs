@@ -51,9 +51,23 @@ fn main() {
     let data = &Data::new(vec![0.0; SHAPE.iter().product()]);
     println!("| work, in ns | ours | dlpark | by hand | ÷ dlpark | target | ÷ by hand |");
     println!("| --- | --- | --- | --- | --- | --- | --- |");
-    row("export and drop", 1.25, [export_and_drop::<Derived>, export_and_drop::<Dlpark>, export_and_drop::<Floor>].map(|route| route(data)));
-    row("import to a checked slice", 0.25, [import::<Derived>, import::<Dlpark>, import::<Floor>].map(|route| route(data)));
-    row("round trip", 0.40, [round_trip::<Derived>, round_trip::<Dlpark>, round_trip::<Floor>].map(|route| route(data, SHAPE)));
+    row(
+        "export and drop",
+        1.25,
+        [export_and_drop::<Derived>, export_and_drop::<Dlpark>, export_and_drop::<Floor>]
+            .map(|route| route(data)),
+    );
+    row(
+        "import to a checked slice",
+        0.25,
+        [import::<Derived>, import::<Dlpark>, import::<Floor>].map(|route| route(data)),
+    );
+    row(
+        "round trip",
+        0.40,
+        [round_trip::<Derived>, round_trip::<Dlpark>, round_trip::<Floor>]
+            .map(|route| route(data, SHAPE)),
+    );
     println!();
     growth::print();
 }

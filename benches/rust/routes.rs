@@ -74,7 +74,8 @@ mod peer {
         fn export(data: Data, shape: [usize; 3]) -> Pointer {
             let address = data.as_ptr().cast_mut();
             let metadata = Fixed::new(shape, [shape[1] * shape[2], shape[2], 1]);
-            let mut tensor = metadata.prepare_as::<DLManagedTensorVersioned>().unwrap().initialize(data);
+            let mut tensor =
+                metadata.prepare_as::<DLManagedTensorVersioned>().unwrap().initialize(data);
             tensor.set_data(address.cast()).set_dtype(f32::DTYPE).set_device(DLDevice::CPU);
             // SAFETY: the context owns the data, and the benchmark's shapes fit it.
             unsafe { tensor.finish() }.into_raw().cast()
@@ -83,7 +84,8 @@ mod peer {
         #[inline(never)]
         unsafe fn import(pointer: Pointer) {
             // SAFETY: the caller's promise is the same.
-            let managed = unsafe { Managed::<DLManagedTensorVersioned>::from_raw(pointer.cast()) }.unwrap();
+            let managed =
+                unsafe { Managed::<DLManagedTensorVersioned>::from_raw(pointer.cast()) }.unwrap();
             let tensor = managed.validate().unwrap();
             let shape: [i64; 3] = tensor.shape().try_into().unwrap();
             // SAFETY: the tensor is alive, and nothing writes to it.
@@ -118,7 +120,9 @@ mod by_hand {
         #[inline(never)]
         fn export(data: Data, shape: [usize; 3]) -> Pointer {
             let [a, b, c] = shape.map(|size| i64::try_from(size).unwrap());
-            assert!(b.checked_mul(c).and_then(|plane| plane.checked_mul(a)) == Some(data.len() as i64));
+            assert!(
+                b.checked_mul(c).and_then(|plane| plane.checked_mul(a)) == Some(data.len() as i64)
+            );
             let block = Box::into_raw(Box::<Block>::new_uninit()).cast::<Block>();
             // SAFETY: this only computes the address of a field.
             let axes = unsafe { &raw mut (*block).axes }.cast::<i64>();
@@ -132,9 +136,17 @@ mod by_hand {
                 byte_offset: 0,
             };
             let version = DLPackVersion { major: 1, minor: 4 };
-            let managed = DLManagedTensorVersioned { version, manager_ctx: block.cast(), deleter: Some(delete), flags: 1, dl_tensor };
+            let managed = DLManagedTensorVersioned {
+                version,
+                manager_ctx: block.cast(),
+                deleter: Some(delete),
+                flags: 1,
+                dl_tensor,
+            };
             // SAFETY: the block is new.
-            unsafe { block.write(Block { managed, axes: [[a, b, c], [b * c, c, 1]], _data: data }) };
+            unsafe {
+                block.write(Block { managed, axes: [[a, b, c], [b * c, c, 1]], _data: data })
+            };
             block.cast()
         }
 
@@ -151,7 +163,10 @@ mod by_hand {
             let strides = unsafe { tensor.strides.cast::<[i64; 3]>().as_ref() };
             let mut count = 1_i64;
             for k in (0..3).rev() {
-                assert!(shape[k] >= 0 && strides.is_none_or(|strides| shape[k] == 1 || strides[k] == count));
+                assert!(
+                    shape[k] >= 0
+                        && strides.is_none_or(|strides| shape[k] == 1 || strides[k] == count)
+                );
                 count = count.checked_mul(shape[k]).unwrap();
             }
             let first = tensor.data.wrapping_byte_add(tensor.byte_offset as usize).cast::<f32>();

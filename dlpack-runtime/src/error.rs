@@ -7,10 +7,22 @@ use core::fmt;
 /// Builds an [`Error`] out of line, so that the check that raises it stays small.
 macro_rules! error {
     ($kind:ident, $($message:tt)*) => {
-        $crate::Error::cold($crate::ErrorKind::$kind, move || alloc::format!($($message)*))
+        $crate::error::aside(move || {
+            $crate::Error::from_string($crate::ErrorKind::$kind, alloc::format!($($message)*))
+        })
     };
 }
 pub(crate) use error;
+
+/// Runs rare work out of line, in a call that cannot unwind. `work` must not run the user's code.
+///
+/// A tensor is too large to move cheaply, and the optimiser removes its moves only if nothing takes
+/// its address. The clean-up after a call that can unwind would, and so would a reference in `work`.
+#[cold]
+#[inline(never)]
+pub(crate) extern "C" fn aside<R>(work: impl FnOnce() -> R) -> R {
+    work()
+}
 
 /// The cause of an [`Error`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -74,18 +86,12 @@ impl Error {
         self.0.kind
     }
 
-    fn from_string(kind: ErrorKind, message: String) -> Self {
+    pub(crate) fn from_string(kind: ErrorKind, message: String) -> Self {
         Self(Box::new(Details { kind, during: None, message }))
     }
 
-    #[cold]
-    #[inline(never)]
-    pub(crate) fn cold(kind: ErrorKind, message: impl FnOnce() -> String) -> Self {
-        Self::from_string(kind, message())
-    }
-
     /// Names the conversion that failed. The outermost caller has the last word.
-    #[cold]
+    #[inline]
     pub(crate) fn during(mut self, verb: &'static str, name: &'static str) -> Self {
         self.0.during = Some((verb, name));
         self

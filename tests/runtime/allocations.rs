@@ -22,7 +22,11 @@ struct Counting;
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         let tally = TALLY.get();
-        TALLY.set(Tally { allocations: tally.allocations + 1, bytes: tally.bytes.wrapping_add(layout.size()), ..tally });
+        TALLY.set(Tally {
+            allocations: tally.allocations + 1,
+            bytes: tally.bytes.wrapping_add(layout.size()),
+            ..tally
+        });
         // SAFETY: the caller's promise is the same.
         unsafe { System.alloc(layout) }
     }

@@ -23,7 +23,10 @@ fn theirs() -> BTreeMap<String, u64> {
     // SAFETY: C returned a static table of that length.
     let facts = unsafe { std::slice::from_raw_parts(first, count) };
     // SAFETY: each name is a C string literal.
-    facts.iter().map(|fact| (unsafe { CStr::from_ptr(fact.name) }.to_string_lossy().into(), fact.value)).collect()
+    facts
+        .iter()
+        .map(|fact| (unsafe { CStr::from_ptr(fact.name) }.to_string_lossy().into(), fact.value))
+        .collect()
 }
 
 fn ours() -> BTreeMap<String, u64> {
@@ -82,9 +85,15 @@ fn every_size_offset_and_constant_matches() {
 
 #[test]
 fn the_header_has_no_code_or_flag_that_we_lack() {
-    let words = include_str!(env!("DLPACK_HEADER")).split(|c: char| !c.is_alphanumeric() && c != '_');
-    let named: Vec<_> = words.filter(|word| word.starts_with("kDL") || word.starts_with("DLPACK_FLAG_BITMASK_")).collect();
+    let words =
+        include_str!(env!("DLPACK_HEADER")).split(|c: char| !c.is_alphanumeric() && c != '_');
+    let named: Vec<_> = words
+        .filter(|word| word.starts_with("kDL") || word.starts_with("DLPACK_FLAG_BITMASK_"))
+        .collect();
     let ours = ours();
     assert!(named.len() >= 41);
-    assert_eq!(named.iter().filter(|name| !ours.contains_key(**name)).collect::<Vec<_>>(), [&""; 0]);
+    assert_eq!(
+        named.iter().filter(|name| !ours.contains_key(**name)).collect::<Vec<_>>(),
+        [&""; 0]
+    );
 }

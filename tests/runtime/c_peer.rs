@@ -3,7 +3,9 @@
 use std::cell::Cell;
 use std::ffi::c_int;
 
-use dlpack_runtime::ffi::{DLManagedTensor, DLManagedTensorVersioned, DLPACK_FLAG_BITMASK_READ_ONLY, DLTensor};
+use dlpack_runtime::ffi::{
+    DLManagedTensor, DLManagedTensorVersioned, DLPACK_FLAG_BITMASK_READ_ONLY, DLTensor,
+};
 use dlpack_runtime::{AsDlpack, AsDlpackMut, Buffer, FromDlpack, IntoDlpack, ManagedTensor};
 
 use crate::producer::{Counted, Matrix, ramp};
@@ -11,21 +13,37 @@ use crate::producer::{Counted, Matrix, ramp};
 unsafe extern "C" {
     fn peer_read(tensor: *const DLTensor, out: &mut [f32; 6]) -> *const f32;
     fn peer_negate(tensor: *mut DLTensor);
-    fn peer_consume(tensor: *mut DLManagedTensorVersioned, out: &mut [f32; 6], flags: &mut u64) -> *const f32;
+    fn peer_consume(
+        tensor: *mut DLManagedTensorVersioned,
+        out: &mut [f32; 6],
+        flags: &mut u64,
+    ) -> *const f32;
     fn peer_consume_legacy(tensor: *mut DLManagedTensor, out: &mut [f32; 6]) -> *const f32;
-    fn peer_produce(with_strides: c_int, skip: c_int, deletions: *mut c_int) -> *mut DLManagedTensorVersioned;
-    fn peer_produce_legacy(with_strides: c_int, skip: c_int, deletions: *mut c_int) -> *mut DLManagedTensor;
+    fn peer_produce(
+        with_strides: c_int,
+        skip: c_int,
+        deletions: *mut c_int,
+    ) -> *mut DLManagedTensorVersioned;
+    fn peer_produce_legacy(
+        with_strides: c_int,
+        skip: c_int,
+        deletions: *mut c_int,
+    ) -> *mut DLManagedTensor;
 }
 
 #[test]
 fn c_consumes_a_versioned_export() {
     let ((value, drops), mut out, mut flags) = (Counted::new(), [0.0; 6], 0);
     let address = value.values.as_ptr();
-    let tensor = value.into_builder().shape([3, 2]).strides([-1, 3]).offset(2).read_only().build().unwrap();
+    let tensor =
+        value.into_builder().shape([3, 2]).strides([-1, 3]).offset(2).read_only().build().unwrap();
     // SAFETY: C takes over a tensor of six elements.
     let first = unsafe { peer_consume(tensor.into_raw(), &mut out, &mut flags) };
     assert_eq!(out, [2.0, 5.0, 1.0, 4.0, 0.0, 3.0]);
-    assert_eq!((first, flags, drops.get()), (address.wrapping_add(2), DLPACK_FLAG_BITMASK_READ_ONLY, 1));
+    assert_eq!(
+        (first, flags, drops.get()),
+        (address.wrapping_add(2), DLPACK_FLAG_BITMASK_READ_ONLY, 1)
+    );
 }
 
 #[test]
@@ -33,7 +51,9 @@ fn c_consumes_a_legacy_export() {
     let ((value, drops), mut out) = (Counted::new(), [0.0; 6]);
     let address = value.values.as_ptr();
     // SAFETY: C takes over a tensor of six elements.
-    let first = unsafe { peer_consume_legacy(value.into_dlpack().unwrap().into_raw_legacy().unwrap(), &mut out) };
+    let first = unsafe {
+        peer_consume_legacy(value.into_dlpack().unwrap().into_raw_legacy().unwrap(), &mut out)
+    };
     assert_eq!((&out[..], first, drops.get()), (&*ramp(6), address, 1));
 }
 
@@ -43,12 +63,18 @@ fn c_reads_and_writes_through_views() {
     // SAFETY: C writes only to the elements.
     value.as_dlpack_mut().unwrap().with_raw(|tensor| unsafe { peer_negate(tensor) });
     // SAFETY: C reads six elements.
-    let first = value.as_dlpack().unwrap().with_raw(|tensor| unsafe { peer_read(tensor, &mut out) });
+    let first =
+        value.as_dlpack().unwrap().with_raw(|tensor| unsafe { peer_read(tensor, &mut out) });
     assert_eq!((out, first), ([0.0, -1.0, -2.0, -3.0, -4.0, -5.0], value.values.as_ptr()));
 }
 
 /// Imports what C produces. Returns it with the address of C's values.
-fn produce(legacy: bool, with_strides: c_int, skip: c_int, deletions: &Cell<c_int>) -> (ManagedTensor, *const f32) {
+fn produce(
+    legacy: bool,
+    with_strides: c_int,
+    skip: c_int,
+    deletions: &Cell<c_int>,
+) -> (ManagedTensor, *const f32) {
     macro_rules! import {
         ($produce:ident, $from_raw:ident) => {{
             // SAFETY: the counter outlives the tensor.
@@ -59,7 +85,11 @@ fn produce(legacy: bool, with_strides: c_int, skip: c_int, deletions: &Cell<c_in
             (unsafe { ManagedTensor::$from_raw(pointer) }.unwrap(), data.cast_const().cast())
         }};
     }
-    if legacy { import!(peer_produce_legacy, from_raw_legacy) } else { import!(peer_produce, from_raw) }
+    if legacy {
+        import!(peer_produce_legacy, from_raw_legacy)
+    } else {
+        import!(peer_produce, from_raw)
+    }
 }
 
 #[test]

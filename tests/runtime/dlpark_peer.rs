@@ -15,7 +15,10 @@ fn dlpark_reads<M: ManagedTensorBase>(export: impl FnOnce(ManagedTensor) -> *mut
     let tensor = theirs.validate_export().unwrap();
     // SAFETY: the tensor is alive, and nothing writes to it.
     let values = unsafe { tensor.cpu_slice::<f32>() }.unwrap();
-    assert_eq!((tensor.shape(), values, values.as_ptr(), drops.get()), (&[2, 3][..], &*ramp(6), address, 0));
+    assert_eq!(
+        (tensor.shape(), values, values.as_ptr(), drops.get()),
+        (&[2, 3][..], &*ramp(6), address, 0)
+    );
     drop(theirs);
     assert_eq!(drops.get(), 1);
 }
@@ -29,11 +32,17 @@ fn dlpark_reads_our_exports() {
 fn we_read<M: ManagedTensorBase>(import: impl FnOnce(*mut M) -> ManagedTensor) {
     let (mut values, drops) = (ramp(6), Count::default());
     let address = values.as_mut_ptr();
-    let mut theirs = Fixed::new([2, 3], [3, 1]).prepare_as::<M>().unwrap().initialize(Box::new((values, Tick(drops.clone()))));
+    let mut theirs = Fixed::new([2, 3], [3, 1])
+        .prepare_as::<M>()
+        .unwrap()
+        .initialize(Box::new((values, Tick(drops.clone()))));
     theirs.set_data(address.cast()).set_dtype(f32::DTYPE).set_device(DLDevice::CPU);
     // SAFETY: the context owns the six values.
     let matrix = Matrix::from_dlpack(import(unsafe { theirs.finish() }.into_raw())).unwrap();
-    assert_eq!((matrix.shape, &*matrix.values, matrix.values.as_ptr(), drops.get()), ([2, 3], &*ramp(6), address.cast_const(), 0));
+    assert_eq!(
+        (matrix.shape, &*matrix.values, matrix.values.as_ptr(), drops.get()),
+        ([2, 3], &*ramp(6), address.cast_const(), 0)
+    );
     drop(matrix);
     assert_eq!(drops.get(), 1);
 }
@@ -41,7 +50,11 @@ fn we_read<M: ManagedTensorBase>(import: impl FnOnce(*mut M) -> ManagedTensor) {
 #[test]
 fn we_read_dlparks_exports() {
     // SAFETY: dlpark has given up the tensor.
-    we_read::<DLManagedTensorVersioned>(|pointer| unsafe { ManagedTensor::from_raw(pointer.cast()) }.unwrap());
+    we_read::<DLManagedTensorVersioned>(|pointer| {
+        unsafe { ManagedTensor::from_raw(pointer.cast()) }.unwrap()
+    });
     // SAFETY: likewise.
-    we_read::<DLManagedTensor>(|pointer| unsafe { ManagedTensor::from_raw_legacy(pointer.cast()) }.unwrap());
+    we_read::<DLManagedTensor>(|pointer| {
+        unsafe { ManagedTensor::from_raw_legacy(pointer.cast()) }.unwrap()
+    });
 }

@@ -4,7 +4,9 @@ use std::ptr::null_mut;
 
 use dlpack_runtime::element::UncheckedBool;
 use dlpack_runtime::ffi::{self, DLDataTypeCode, DLDeviceType, DLManagedTensorVersioned};
-use dlpack_runtime::{Buffer, DataType, Device, ErrorKind, FromDlpack, IntoDlpack, ManagedTensor, TensorView};
+use dlpack_runtime::{
+    Buffer, DataType, Device, ErrorKind, FromDlpack, IntoDlpack, ManagedTensor, TensorView,
+};
 
 use crate::allocations::bytes_allocated;
 use crate::producer::{Matrix, Producer, ramp};
@@ -15,14 +17,20 @@ fn matrix() -> Producer {
 
 fn malformed() -> Vec<(Producer, ErrorKind, &'static str)> {
     use ErrorKind::{Layout, Malformed, Rank};
-    let dtype = |code, bits, lanes| matrix().with(|p| p.tensor.dtype = DataType::new(code, bits, lanes).into());
+    let dtype = |code, bits, lanes| {
+        matrix().with(|p| p.tensor.dtype = DataType::new(code, bits, lanes).into())
+    };
     vec![
         (matrix().with(|p| p.tensor.ndim = -1), Malformed, "rank of 0 or more, got -1"),
         (Producer::new(&[1; 65], None), Rank, "at most 64 axes, got 65"),
         (matrix().with(|p| p.tensor.ndim = i32::MAX), Rank, "at most 64 axes"),
         (matrix().with(|p| p.tensor.shape = null_mut()), Malformed, "null `shape`"),
         (matrix().with(|p| p.tensor.data = null_mut()), Malformed, "null `data`"),
-        (matrix().with(|p| (p.tensor.data, p.tensor.byte_offset) = (null_mut(), 64)), Malformed, "null `data`"),
+        (
+            matrix().with(|p| (p.tensor.data, p.tensor.byte_offset) = (null_mut(), 64)),
+            Malformed,
+            "null `data`",
+        ),
         (Producer::new(&[2, -3], None), Malformed, "got -3 on axis 1"),
         (Producer::new(&[0, i64::MIN], None), Malformed, "on axis 1"),
         (Producer::new(&[1 << 40, 1 << 40], None), Malformed, "overflow"),
@@ -32,11 +40,19 @@ fn malformed() -> Vec<(Producer, ErrorKind, &'static str)> {
         (Producer::new(&[2], Some(&[i64::MIN])), Malformed, "overflow"),
         (Producer::new(&[2], Some(&[-(1 << 58)])), Malformed, "overflow"),
         (matrix().with(|p| p.tensor.byte_offset = u64::MAX), Malformed, "overflow"),
-        (matrix().with(|p| p.tensor.data = std::ptr::without_provenance_mut(usize::MAX - 7)), Malformed, "overflow"),
+        (
+            matrix().with(|p| p.tensor.data = std::ptr::without_provenance_mut(usize::MAX - 7)),
+            Malformed,
+            "overflow",
+        ),
         (dtype(ffi::kDLFloat, 0, 1), Malformed, "0 bits"),
         (dtype(ffi::kDLFloat, 32, 0), Malformed, "0 lanes"),
         (dtype(ffi::kDLFloat4_e2m1fn, 8, 1), Malformed, "code 17 with 8 bits"),
-        (Producer::new(&[2], Some(&[2])).with(|p| p.tensor.dtype = DataType::F4_E2M1FN.into()), Layout, "packed"),
+        (
+            Producer::new(&[2], Some(&[2])).with(|p| p.tensor.dtype = DataType::F4_E2M1FN.into()),
+            Layout,
+            "packed",
+        ),
     ]
 }
 
@@ -66,11 +82,20 @@ fn a_malformed_header_is_refused_as_a_view() {
 #[test]
 fn null_pointers_are_refused() {
     // SAFETY: null is allowed.
-    assert_eq!(unsafe { ManagedTensor::from_raw(null_mut()) }.unwrap_err().kind(), ErrorKind::Malformed);
+    assert_eq!(
+        unsafe { ManagedTensor::from_raw(null_mut()) }.unwrap_err().kind(),
+        ErrorKind::Malformed
+    );
     // SAFETY: null is allowed.
-    assert_eq!(unsafe { ManagedTensor::from_raw_legacy(null_mut()) }.unwrap_err().kind(), ErrorKind::Malformed);
+    assert_eq!(
+        unsafe { ManagedTensor::from_raw_legacy(null_mut()) }.unwrap_err().kind(),
+        ErrorKind::Malformed
+    );
     // SAFETY: null is allowed.
-    assert_eq!(unsafe { TensorView::from_raw(null_mut()) }.unwrap_err().kind(), ErrorKind::Malformed);
+    assert_eq!(
+        unsafe { TensorView::from_raw(null_mut()) }.unwrap_err().kind(),
+        ErrorKind::Malformed
+    );
 }
 
 #[test]
@@ -89,7 +114,11 @@ fn of_another_major_version_only_the_deleter_is_read() {
         unsafe { *future.deletions += 1 };
     }
     let mut deletions = 0;
-    let future = Box::into_raw(Box::new(Future { version: [2, 0], deletions: &raw mut deletions, deleter: delete }));
+    let future = Box::into_raw(Box::new(Future {
+        version: [2, 0],
+        deletions: &raw mut deletions,
+        deleter: delete,
+    }));
     // SAFETY: it is a tensor of a later version.
     let error = unsafe { ManagedTensor::from_raw(future.cast()) }.unwrap_err();
     assert_eq!((error.kind(), deletions), (ErrorKind::Version, 1));
@@ -105,7 +134,13 @@ fn a_later_minor_version_and_unknown_flags_are_accepted() {
 #[test]
 fn a_null_deleter_is_not_called() {
     let producer = matrix();
-    let mut managed = DLManagedTensorVersioned { version: producer.version, manager_ctx: null_mut(), deleter: None, flags: 0, dl_tensor: producer.tensor };
+    let mut managed = DLManagedTensorVersioned {
+        version: producer.version,
+        manager_ctx: null_mut(),
+        deleter: None,
+        flags: 0,
+        dl_tensor: producer.tensor,
+    };
     // SAFETY: the producer outlives the tensor.
     let tensor = unsafe { ManagedTensor::from_raw(&raw mut managed) }.unwrap();
     assert_eq!(*Matrix::from_dlpack(tensor).unwrap().values, ramp(6));
@@ -121,7 +156,8 @@ fn axes_of_size_one_have_no_say_in_contiguity() {
 
 #[test]
 fn an_empty_tensor_may_have_any_strides_and_no_data() {
-    let producer = Producer::new(&[2, 0, 3], Some(&[i64::MIN, 7, -1])).with(|p| p.tensor.data = null_mut());
+    let producer =
+        Producer::new(&[2, 0, 3], Some(&[i64::MIN, 7, -1])).with(|p| p.tensor.data = null_mut());
     let tensor = producer.import().unwrap();
     assert_eq!((tensor.strides(), tensor.data_ptr()), (&[3, 3, 1][..], null_mut()));
     assert_eq!(tensor.view().as_slice::<f32>().unwrap(), [0.0; 0]);
@@ -129,7 +165,10 @@ fn an_empty_tensor_may_have_any_strides_and_no_data() {
 
 #[test]
 fn rank_zero_is_one_element() {
-    let tensor = Producer::new(&[], None).with(|p| (p.tensor.shape, p.tensor.byte_offset) = (null_mut(), 20)).import().unwrap();
+    let tensor = Producer::new(&[], None)
+        .with(|p| (p.tensor.shape, p.tensor.byte_offset) = (null_mut(), 20))
+        .import()
+        .unwrap();
     assert_eq!(tensor.view().as_slice::<f32>().unwrap(), [5.0]);
 }
 
@@ -155,7 +194,10 @@ fn the_producers_shape_is_never_read_again() {
 #[test]
 fn unknown_codes_are_carried_or_refused_by_name() {
     let device = Device::new(DLDeviceType(42), 3);
-    let tensor = matrix().with(|p| (p.tensor.device, p.tensor.byte_offset) = (device.into(), 8)).import().unwrap();
+    let tensor = matrix()
+        .with(|p| (p.tensor.device, p.tensor.byte_offset) = (device.into(), 8))
+        .import()
+        .unwrap();
     assert_eq!((tensor.device(), tensor.byte_offset()), (device, 8));
     assert!(Matrix::from_dlpack(tensor).unwrap_err().to_string().contains("got device42:3"));
 
@@ -169,10 +211,18 @@ fn unknown_codes_are_carried_or_refused_by_name() {
 fn an_unsuitable_tensor_is_handed_back_and_then_deleted_once() {
     let on = |kind| matrix().with(|p| p.tensor.device = Device::new(kind, 0).into());
     let cases = [
-        (matrix().with(|p| p.tensor.dtype = DataType::I32.into()), ErrorKind::DataType, "expected float32[_, _], got int32[2, 3]"),
+        (
+            matrix().with(|p| p.tensor.dtype = DataType::I32.into()),
+            ErrorKind::DataType,
+            "expected float32[_, _], got int32[2, 3]",
+        ),
         (Producer::new(&[6], None), ErrorKind::Rank, "expected float32[_, _], got float32[6]"),
         (Producer::new(&[3, 2], Some(&[1, 3])), ErrorKind::Layout, "`copy`"),
-        (Producer::new(&[2, 3], Some(&[6, 2])), ErrorKind::Layout, "got shape [2, 3] with strides [6, 2]"),
+        (
+            Producer::new(&[2, 3], Some(&[6, 2])),
+            ErrorKind::Layout,
+            "got shape [2, 3] with strides [6, 2]",
+        ),
         (matrix().with(|p| p.tensor.byte_offset = 1), ErrorKind::Alignment, "aligned to 4 bytes"),
         (on(ffi::kDLCUDA), ErrorKind::Device, "expected host memory, got cuda:0"),
         (on(ffi::kDLCUDAManaged), ErrorKind::Device, "synchronize"),
@@ -184,7 +234,10 @@ fn an_unsuitable_tensor_is_handed_back_and_then_deleted_once() {
         let (error, tensor) = Matrix::from_dlpack(tensor).unwrap_err().into_parts();
         let message = error.to_string();
         assert_eq!(error.kind(), kind, "{message}");
-        assert!(message.starts_with("cannot import Matrix: ") && message.contains(words), "{message}");
+        assert!(
+            message.starts_with("cannot import Matrix: ") && message.contains(words),
+            "{message}"
+        );
         assert_eq!(((tensor.data_ptr(), tensor.shape().to_vec()), deletions.get()), (before, 0));
         drop(tensor);
         assert_eq!(deletions.get(), 1);
@@ -194,14 +247,18 @@ fn an_unsuitable_tensor_is_handed_back_and_then_deleted_once() {
 #[test]
 fn pinned_memory_is_host_memory() {
     let pinned = Device::new(ffi::kDLCUDAHost, 0);
-    let matrix = Matrix::from_dlpack(matrix().with(|p| p.tensor.device = pinned.into()).import().unwrap()).unwrap();
+    let matrix =
+        Matrix::from_dlpack(matrix().with(|p| p.tensor.device = pinned.into()).import().unwrap())
+            .unwrap();
     assert_eq!((&*matrix.values, matrix.device), (&*ramp(6), pinned));
     assert_eq!(matrix.into_dlpack().unwrap().device(), pinned);
 }
 
 #[test]
 fn bools_are_checked_unless_the_element_says_not() {
-    let bytes = || vec![0, 1, 2, 255].into_iter().map(UncheckedBool).collect::<Vec<_>>().into_dlpack().unwrap();
+    let bytes = || {
+        vec![0, 1, 2, 255].into_iter().map(UncheckedBool).collect::<Vec<_>>().into_dlpack().unwrap()
+    };
     let error = Buffer::<bool>::from_dlpack(bytes()).unwrap_err().into_error();
     assert_eq!(error.kind(), ErrorKind::Value);
     assert_eq!(Buffer::<UncheckedBool>::from_dlpack(bytes()).unwrap()[3], UncheckedBool(255));
@@ -210,7 +267,10 @@ fn bools_are_checked_unless_the_element_says_not() {
 #[test]
 fn padded_sub_byte_elements_keep_their_flag() {
     let padded = ffi::DLPACK_FLAG_BITMASK_IS_SUBBYTE_TYPE_PADDED;
-    let tensor = matrix().with(|p| (p.tensor.dtype, p.flags) = (DataType::F4_E2M1FN.into(), padded)).import().unwrap();
+    let tensor = matrix()
+        .with(|p| (p.tensor.dtype, p.flags) = (DataType::F4_E2M1FN.into(), padded))
+        .import()
+        .unwrap();
     let copy = tensor.view().copy().unwrap().into_raw();
     // SAFETY: the header lives until its deleter runs.
     assert_eq!(unsafe { (*copy).flags }, padded);

@@ -19,7 +19,9 @@ struct Case {
 impl Case {
     fn random(rng: &mut fastrand::Rng) -> Self {
         let rank = if rng.u8(..20) == 0 { rng.usize(7..12) } else { rng.usize(..5) };
-        let size = |rng: &mut fastrand::Rng| if rng.u8(..30) == 0 { 0 } else { rng.i64(1..=if rank > 4 { 2 } else { 4 }) };
+        let size = |rng: &mut fastrand::Rng| {
+            if rng.u8(..30) == 0 { 0 } else { rng.i64(1..=if rank > 4 { 2 } else { 4 }) }
+        };
         let shape: Vec<_> = (0..rank).map(|_| size(rng)).collect();
         let mut strides: Vec<_> = (0..rank).map(|_| rng.i64(-6..=6)).collect();
         if rng.bool() {
@@ -36,7 +38,10 @@ impl Case {
         }
         let mut positions = vec![0];
         for (&size, &stride) in shape.iter().zip(&strides) {
-            positions = positions.iter().flat_map(|outer| (0..size).map(move |i| outer + i * stride)).collect();
+            positions = positions
+                .iter()
+                .flat_map(|outer| (0..size).map(move |i| outer + i * stride))
+                .collect();
         }
         Self { shape, strides, positions }
     }
@@ -55,7 +60,8 @@ impl Case {
 
     /// A producer with no room to spare, so that a sanitizer sees any read outside the span.
     fn producer(&self) -> Producer {
-        Producer::over(ramp(self.span()), &self.shape, Some(&self.strides)).with(|p| p.tensor.byte_offset = -4_i64.wrapping_mul(self.lowest()) as u64)
+        Producer::over(ramp(self.span()), &self.shape, Some(&self.strides))
+            .with(|p| p.tensor.byte_offset = -4_i64.wrapping_mul(self.lowest()) as u64)
     }
 }
 
@@ -79,11 +85,21 @@ fn an_export_is_accepted_exactly_when_every_element_is_inside() {
         let case = Case::random(&mut rng);
         let offset = rng.i64(-1..=1) - case.lowest();
         let len = case.span() + rng.usize(..2);
-        let inside = case.positions.iter().all(|position| (0..len as i64).contains(&(position + offset)));
-        let result = ramp(len).into_builder().shape(&case.shape).strides(&case.strides).offset(offset).build();
+        let inside =
+            case.positions.iter().all(|position| (0..len as i64).contains(&(position + offset)));
+        let result = ramp(len)
+            .into_builder()
+            .shape(&case.shape)
+            .strides(&case.strides)
+            .offset(offset)
+            .build();
         assert_eq!(result.is_ok(), inside, "{case:?} at {offset} in {len}");
         if let Ok(tensor) = result {
-            assert_eq!(tensor.view().copy().unwrap().view().as_slice::<f32>().unwrap(), case.values(offset), "{case:?}");
+            assert_eq!(
+                tensor.view().copy().unwrap().view().as_slice::<f32>().unwrap(),
+                case.values(offset),
+                "{case:?}"
+            );
             accepted += 1;
         }
     }
@@ -104,13 +120,20 @@ fn an_import_agrees_on_extent_contiguity_overlap_and_gaps() {
         let mut tensor = case.producer().import().unwrap();
         assert_eq!(tensor.is_contiguous(), contiguous, "{case:?}");
         assert_eq!(tensor.view().as_slice::<f32>().is_ok(), contiguous, "{case:?}");
-        assert_eq!(tensor.view().copy().unwrap().view().as_slice::<f32>().unwrap(), case.values(-case.lowest()));
+        assert_eq!(
+            tensor.view().copy().unwrap().view().as_slice::<f32>().unwrap(),
+            case.values(-case.lowest())
+        );
         // Axes that interleave without touching may be refused, and they always leave gaps.
         let lends = tensor.view_mut().is_ok();
         assert!(if overlaps { !lends } else { lends || gaps }, "{case:?}");
 
         let strided = Strided::from_dlpack(tensor).unwrap();
-        assert_eq!((&*strided.values, strided.offset), (&*ramp(case.span()), -case.lowest()), "{case:?}");
+        assert_eq!(
+            (&*strided.values, strided.offset),
+            (&*ramp(case.span()), -case.lowest()),
+            "{case:?}"
+        );
         let writable = Writable::from_dlpack(case.producer().import().unwrap());
         assert_eq!(writable.is_ok(), !overlaps && !gaps, "{case:?}");
     }

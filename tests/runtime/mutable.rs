@@ -2,23 +2,34 @@
 
 use dlpack_runtime::element::UncheckedBool;
 use dlpack_runtime::ffi::DLPACK_FLAG_BITMASK_READ_ONLY;
-use dlpack_runtime::{AsDlpack, Buffer, BufferMut, ErrorKind, FromDlpack, IntoDlpack, TensorViewMut};
+use dlpack_runtime::{
+    AsDlpack, Buffer, BufferMut, ErrorKind, FromDlpack, IntoDlpack, TensorViewMut,
+};
 
 use crate::producer::{Producer, Writable};
 
 #[test]
 fn a_read_only_tensor_stays_read_only() {
-    let mut tensor = Producer::new(&[4], None).with(|p| p.flags = DLPACK_FLAG_BITMASK_READ_ONLY).import().unwrap();
+    let mut tensor = Producer::new(&[4], None)
+        .with(|p| p.flags = DLPACK_FLAG_BITMASK_READ_ONLY)
+        .import()
+        .unwrap();
     // SAFETY: the override does nothing to a versioned tensor.
     unsafe { tensor.assume_writable() };
     assert_eq!(tensor.view_mut().unwrap_err().kind(), ErrorKind::ReadOnly);
     let tensor = tensor.into_raw_legacy().unwrap_err().into_inner();
-    assert_eq!(BufferMut::<f32>::from_dlpack(tensor).unwrap_err().error().kind(), ErrorKind::ReadOnly);
+    assert_eq!(
+        BufferMut::<f32>::from_dlpack(tensor).unwrap_err().error().kind(),
+        ErrorKind::ReadOnly
+    );
 }
 
 #[test]
 fn a_legacy_tensor_is_read_only_until_the_override() {
-    let (error, mut tensor) = BufferMut::<f32>::from_dlpack(Producer::new(&[4], None).import_legacy().unwrap()).unwrap_err().into_parts();
+    let (error, mut tensor) =
+        BufferMut::<f32>::from_dlpack(Producer::new(&[4], None).import_legacy().unwrap())
+            .unwrap_err()
+            .into_parts();
     assert_eq!(error.kind(), ErrorKind::ReadOnly);
     assert!(error.to_string().contains("assume_writable"), "{error}");
     // SAFETY: the producer's memory is writable, and nothing else uses it.
@@ -30,7 +41,8 @@ fn a_legacy_tensor_is_read_only_until_the_override() {
 
 #[test]
 fn the_override_does_not_reach_a_legacy_tensor_that_was_exported_as_read_only() {
-    let buffer = Buffer::<f32>::from_dlpack(Producer::new(&[4], None).import_legacy().unwrap()).unwrap();
+    let buffer =
+        Buffer::<f32>::from_dlpack(Producer::new(&[4], None).import_legacy().unwrap()).unwrap();
     let mut tensor = buffer.into_dlpack().unwrap();
     // SAFETY: the override does nothing to a versioned tensor.
     unsafe { tensor.assume_writable() };
@@ -42,7 +54,10 @@ fn overlapping_elements_are_refused() {
     for (shape, strides) in [([2, 3], [0, 1]), ([3, 3], [1, 1])] {
         let mut producer = Producer::new(&shape, Some(&strides));
         // SAFETY: the producer outlives the call.
-        assert_eq!(unsafe { TensorViewMut::from_raw(&mut producer.tensor) }.unwrap_err().kind(), ErrorKind::Layout);
+        assert_eq!(
+            unsafe { TensorViewMut::from_raw(&mut producer.tensor) }.unwrap_err().kind(),
+            ErrorKind::Layout
+        );
         let mut tensor = producer.import().unwrap();
         assert!(tensor.view_mut().unwrap_err().to_string().contains("overlap"));
         assert_eq!(Writable::from_dlpack(tensor).unwrap_err().error().kind(), ErrorKind::Layout);
@@ -66,7 +81,8 @@ fn bools_are_written_only_as_bools() {
 
 #[test]
 fn adopted_memory_exports_read_only_from_a_buffer() {
-    let adopted = || BufferMut::<f32>::from_dlpack(Producer::new(&[4], None).import().unwrap()).unwrap();
+    let adopted =
+        || BufferMut::<f32>::from_dlpack(Producer::new(&[4], None).import().unwrap()).unwrap();
     assert!(!adopted().into_dlpack().unwrap().is_read_only());
     assert!(Buffer::from(adopted()).into_dlpack().unwrap().is_read_only());
     assert!(!Buffer::from(BufferMut::<f32>::zeroed(4)).into_dlpack().unwrap().is_read_only());

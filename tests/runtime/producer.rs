@@ -4,7 +4,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use dlpack_runtime::ffi::{DLManagedTensor, DLManagedTensorVersioned, DLPackVersion, DLTensor};
-use dlpack_runtime::{AsDlpackMut, Buffer, BufferMut, DataType, Device, Error, FromDlpack, IntoDlpack, ManagedTensor};
+use dlpack_runtime::{
+    AsDlpackMut, Buffer, BufferMut, DataType, Device, Error, FromDlpack, IntoDlpack, ManagedTensor,
+};
 
 #[derive(Debug, IntoDlpack, FromDlpack)]
 pub struct Matrix {
@@ -99,7 +101,8 @@ impl Producer {
             byte_offset: 0,
         };
         let deletions = Count::default();
-        let memory = Box::new(Memory { _values: values, _axes: axes, _counter: Tick(deletions.clone()) });
+        let memory =
+            Box::new(Memory { _values: values, _axes: axes, _counter: Tick(deletions.clone()) });
         Self { tensor, version: DLPackVersion { major: 1, minor: 4 }, flags: 0, deletions, memory }
     }
 
@@ -137,7 +140,8 @@ impl Producer {
             drop(unsafe { Box::from_raw(managed.manager_ctx.cast::<Memory>()) });
         }
         let manager_ctx = Box::into_raw(self.memory).cast();
-        let managed = DLManagedTensor { dl_tensor: self.tensor, manager_ctx, deleter: Some(delete) };
+        let managed =
+            DLManagedTensor { dl_tensor: self.tensor, manager_ctx, deleter: Some(delete) };
         // SAFETY: as in `import`.
         unsafe { ManagedTensor::from_raw_legacy(Box::into_raw(Box::new(managed))) }
     }

@@ -19,7 +19,7 @@ macro_rules! exports {
     };
     (@IntoDlpack [$($generics:tt)*] $type:ty, $name:literal) => {
         impl<$($generics)*> $crate::IntoDlpack for $type where Self: $crate::convert::Storage + Send + 'static {
-            #[inline]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn into_dlpack(self) -> Result<$crate::ManagedTensor, $crate::Rejected<Self>> {
                 $crate::convert::into_dlpack(self, None, $name)
             }
@@ -31,7 +31,7 @@ macro_rules! exports {
     };
     (@AsDlpack [$($generics:tt)*] $type:ty, $name:literal) => {
         impl<$($generics)*> $crate::AsDlpack for $type where Self: $crate::convert::Storage {
-            #[inline]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn as_dlpack(&self) -> Result<$crate::TensorView<'_>, $crate::Error> {
                 let loan = $crate::convert::Storage::lend(self, &$crate::convert::Description::NONE);
                 $crate::convert::as_dlpack(loan, $name)
@@ -40,7 +40,7 @@ macro_rules! exports {
     };
     (@AsDlpackMut [$($generics:tt)*] $type:ty, $name:literal) => {
         impl<$($generics)*> $crate::AsDlpackMut for $type where Self: $crate::convert::Storage {
-            #[inline]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn as_dlpack_mut(&mut self) -> Result<$crate::TensorViewMut<'_>, $crate::Error> {
                 let loan = $crate::convert::Storage::lend_mut(self, &$crate::convert::Description::NONE);
                 $crate::convert::as_dlpack_mut(loan, $name)
@@ -57,12 +57,12 @@ macro_rules! flat {
         impl<$($generics)*> Storage for $type {
             const FACTS: Facts = $facts;
 
-            #[inline]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn lend<'a>(&'a self, outer: &Description<'_>) -> Result<Loan<'a>, Error> {
                 outer.lay_out($region(self))
             }
 
-            $(#[inline]
+            $(#[cfg_attr(not(debug_assertions), inline(always))]
             fn lend_mut<'a>(&'a mut self, outer: &Description<'_>) -> Result<Loan<'a>, Error> {
                 outer.lay_out($region_mut(self))
             })?
@@ -122,12 +122,12 @@ impl<T: Element> AsDlpackMut for [T] {
 impl Storage for ManagedTensor {
     const FACTS: Facts = Facts { gives_back: true, ..Facts::UNKNOWN };
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn lend<'a>(&'a self, outer: &Description<'_>) -> Result<Loan<'a>, Error> {
         outer.apply_to(self.view().into())
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn lend_mut<'a>(&'a mut self, outer: &Description<'_>) -> Result<Loan<'a>, Error> {
         outer.apply_to(ManagedTensor::lend(self))
     }
@@ -136,7 +136,7 @@ impl Storage for ManagedTensor {
 exports!([] ManagedTensor, "ManagedTensor": AsDlpack, AsDlpackMut);
 
 impl IntoDlpack for ManagedTensor {
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn into_dlpack(self) -> Result<Self, Rejected<Self>> {
         Ok(self)
     }

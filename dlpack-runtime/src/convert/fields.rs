@@ -85,7 +85,7 @@ pub(super) fn narrow<I: Integer>(value: i64, name: &'static str) -> Result<I, Er
     I::from_i64(value).ok_or_else(|| does_not_fit(value, name, core::any::type_name::<I>()))
 }
 
-#[cold]
+#[inline]
 fn does_not_fit(value: i64, name: &str, integer: &str) -> Error {
     error!(Shape, "expected `{name}` to fit `{integer}`, got {value}")
 }
@@ -126,7 +126,7 @@ impl<I: Integer, const N: usize> Integers for [I; N] {
     const SIGNED: bool = I::SIGNED;
     type Values = [i64; N];
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read(&self, name: &'static str) -> Result<[i64; N], Error> {
         let mut values = [0; N];
         read_into(self, &mut values, name)?;
@@ -136,7 +136,7 @@ impl<I: Integer, const N: usize> Integers for [I; N] {
 
 #[diagnostic::do_not_recommend]
 impl<I: Integer, const N: usize> FromIntegers for [I; N] {
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn build(len: usize, value: impl Fn(usize) -> i64, name: &'static str) -> Result<Self, Error> {
         if len != N {
             return Err(error!(Rank, "expected {N} axes for `{name}`, got {len}"));
@@ -149,7 +149,7 @@ impl<I: Integer, const N: usize> FromIntegers for [I; N] {
     }
 }
 
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn read_into<I: Integer>(from: &[I], to: &mut [i64], name: &'static str) -> Result<(), Error> {
     for (slot, value) in to.iter_mut().zip(from) {
         *slot = integer(value, name)?;
@@ -177,7 +177,7 @@ macro_rules! dynamic {
             const SIGNED: bool = <$int>::SIGNED;
             type Values = DynamicValues;
 
-            #[inline]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn read(&self, name: &'static str) -> Result<DynamicValues, Error> {
                 let mut values = Axes::new(self.len())?;
                 read_into(self, values.parts_mut().0, name)?;
@@ -193,7 +193,7 @@ macro_rules! growable {
 
         #[diagnostic::do_not_recommend]
         impl<$($generics)*> FromIntegers for $sequence {
-            #[inline]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn build(len: usize, value: impl Fn(usize) -> i64, name: &'static str) -> Result<Self, Error> {
                 (0..len).map(|k| narrow::<$int>(value(k), name)).collect()
             }
@@ -214,7 +214,7 @@ impl<S: Integers + ?Sized> Integers for &S {
     const SIGNED: bool = S::SIGNED;
     type Values = S::Values;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read(&self, name: &'static str) -> Result<S::Values, Error> {
         S::read(self, name)
     }

@@ -47,14 +47,17 @@ importable! {
 
 #[diagnostic::do_not_recommend]
 impl<T: Element> Adopt<ManagedTensor> for Buffer<T> {
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn adopt(source: &mut Incoming<ManagedTensor>, method: Method) -> Result<Self, Error> {
-        let raw = source.take(|tensor, owner| {
-            // SAFETY: the owner keeps the memory alive and frozen.
-            let slice = unsafe { tensor.slice::<T>(method.reading) }?;
-            // SAFETY: these are valid `T`s, which stay frozen while the owner lives.
-            Ok(unsafe { RawBuffer::new(slice, tensor.device(), false, owner.take()) })
-        })?;
+        let raw = source.take(
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            |tensor, owner| {
+                // SAFETY: the owner keeps the memory alive and frozen.
+                let slice = unsafe { tensor.slice::<T>(method.reading) }?;
+                // SAFETY: these are valid `T`s, which stay frozen while the owner lives.
+                Ok(unsafe { RawBuffer::new(slice, tensor.device(), false, owner.take()) })
+            },
+        )?;
         // SAFETY: it holds `T`s.
         Ok(unsafe { Self::from_raw(raw) })
     }
@@ -66,15 +69,18 @@ impl<T: Element> Adopt<ManagedTensor> for Buffer<T> {
 
 #[diagnostic::do_not_recommend]
 impl<T: Element> Adopt<ManagedTensor> for BufferMut<T> {
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn adopt(source: &mut Incoming<ManagedTensor>, method: Method) -> Result<Self, Error> {
-        let raw = source.take(|tensor, owner| {
-            // SAFETY: the owner keeps the memory alive and frozen.
-            let slice = unsafe { tensor.slice_mut::<T>(method.reading) }?;
-            owner.upgrade()?;
-            // SAFETY: these are valid, writable `T`s, and the upgrade has made them the owner's alone.
-            Ok(unsafe { RawBuffer::new(slice, tensor.device(), true, owner.take()) })
-        })?;
+        let raw = source.take(
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            |tensor, owner| {
+                // SAFETY: the owner keeps the memory alive and frozen.
+                let slice = unsafe { tensor.slice_mut::<T>(method.reading) }?;
+                owner.upgrade()?;
+                // SAFETY: these are valid, writable `T`s, and the upgrade has made them the owner's alone.
+                Ok(unsafe { RawBuffer::new(slice, tensor.device(), true, owner.take()) })
+            },
+        )?;
         // SAFETY: it holds `T`s, and is writable.
         Ok(unsafe { Self::from_raw(raw) })
     }
@@ -86,7 +92,7 @@ impl<T: Element> Adopt<ManagedTensor> for BufferMut<T> {
 
 #[diagnostic::do_not_recommend]
 impl<T: Element> Adopt<ManagedTensor> for DeviceBuffer<T> {
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn adopt(source: &mut Incoming<ManagedTensor>, method: Method) -> Result<Self, Error> {
         // SAFETY: these are the parts of one tensor.
         source.take(|tensor, owner| unsafe {
@@ -101,7 +107,7 @@ impl<T: Element> Adopt<ManagedTensor> for DeviceBuffer<T> {
 
 #[diagnostic::do_not_recommend]
 impl Adopt<Self> for ManagedTensor {
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn adopt(source: &mut Incoming<Self>, _: Method) -> Result<Self, Error> {
         source.take_tensor()
     }
@@ -113,7 +119,7 @@ impl Adopt<Self> for ManagedTensor {
 
 #[diagnostic::do_not_recommend]
 impl<'a, 'v: 'a, T: Element> Adopt<TensorView<'v>> for &'a [T] {
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn adopt(source: &mut Incoming<TensorView<'v>>, method: Method) -> Result<Self, Error> {
         source.source()?.span(method.reading)
     }
@@ -121,7 +127,7 @@ impl<'a, 'v: 'a, T: Element> Adopt<TensorView<'v>> for &'a [T] {
 
 #[diagnostic::do_not_recommend]
 impl<'a, T: Element> Adopt<TensorViewMut<'a>> for &'a mut [T] {
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn adopt(source: &mut Incoming<TensorViewMut<'a>>, method: Method) -> Result<Self, Error> {
         // SAFETY: a view's memory is alive for `'a`, and nothing else can reach it until it is taken.
         let mut slice = unsafe { source.descriptor()?.slice_mut::<T>(method.reading) }?;
@@ -202,7 +208,7 @@ impl<T: Element> Buffer<T> {
 
 #[diagnostic::do_not_recommend]
 impl<T: Element, S: Source> CopyIn<S> for Buffer<T> {
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn copy_in(source: &mut Incoming<S>, method: Method) -> Result<Self, Error> {
         match S::incoming(source) {
             Some(owned) if !method.copy => Self::adopt(owned, method),
@@ -270,7 +276,7 @@ fn wrong_len(expected: usize, got: usize) -> Error {
 macro_rules! one_axis {
     ($([$($generics:tt)*] $type:ty, $source:ty, $name:literal;)*) => {$(
         impl<$($generics)*> FromDlpack<$source> for $type {
-            #[inline]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn from_dlpack(source: $source) -> Result<Self, <$source as Source>::Error> {
                 from_dlpack(source, $name, |source, _| {
                     const SPEC: Spec = Spec { rank: Some(1), ..Spec::named($name) };
@@ -291,7 +297,7 @@ one_axis! {
 }
 
 impl FromDlpack for ManagedTensor {
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn from_dlpack(source: Self) -> Result<Self, Rejected<Self>> {
         Ok(source)
     }

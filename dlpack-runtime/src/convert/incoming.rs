@@ -1,11 +1,10 @@
 //! A tensor during its import: who may take its memory, and how it gets back to the caller.
 
-use alloc::sync::Arc;
 use core::num::NonZeroUsize;
 use core::sync::atomic::{AtomicUsize, Ordering};
 
 use super::{Facts, Failure, Plan, Source, Spec};
-use crate::error::{Error, error};
+use crate::error::{Error, aside, error};
 use crate::tensor::{Descriptor, Holder, ManagedTensor, Owner, Reading};
 use crate::value::Order;
 
@@ -85,7 +84,7 @@ enum Recall {
     /// The storage will return the owner that bears this ticket.
     Ticket(NonZeroUsize),
     /// The value may hide the storage, so the owner is shared until the value is dropped.
-    Share(Option<Arc<Owner>>),
+    Share(Owner),
 }
 
 impl<S: Source> Incoming<S> {
@@ -102,14 +101,14 @@ impl<S: Source> Incoming<S> {
     }
 
     /// Checks the tensor against a type's attributes, and the facts of its storage.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn plan<'p>(&'p self, spec: &'p Spec, facts: &'p Facts) -> Result<Plan<'p>, Error> {
         Plan::new(self.descriptor()?, spec, facts, S::OWNS)
     }
 
     /// Imports with `import`, and then lets `check` reject the value. `give_back` is the value's own,
     /// and `facts` are those of its type.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn checked<T>(
         &mut self,
         facts: &Facts,
@@ -128,7 +127,7 @@ impl<S: Source> Incoming<S> {
         Err(failure.into_error())
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn prepare_recall(&mut self, gives_back: bool) {
         static NEXT_TICKET: AtomicUsize = AtomicUsize::new(1);
         // Tickets never repeat. If they run out, sharing serves in their place.
@@ -142,14 +141,14 @@ impl<S: Source> Incoming<S> {
             _ => {
                 let ticket =
                     gives_back.then(ticket).and_then(Result::ok).and_then(NonZeroUsize::new);
-                self.recall = ticket.map_or(Recall::Share(None), Recall::Ticket);
+                self.recall = ticket.map_or(Recall::Share(Owner::NONE), Recall::Ticket);
             }
         }
     }
 
     fn reclaim_share(&mut self) {
         let Recall::Share(share) = &mut self.recall else { return };
-        if let Some(owner) = share.take().and_then(Arc::into_inner) {
+        if let Some(owner) = share.take().into_unshared() {
             self.restore(owner);
         }
     }
@@ -183,7 +182,7 @@ impl<S: Source> Incoming<S> {
 impl Incoming<ManagedTensor> {
     /// Calls `adopt` with the descriptor, the owner, and a function that takes the owner. Together
     /// they are the parts of one `ManagedTensor`. `adopt` must not fail after it takes the owner.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn take<R>(
         &mut self,
         adopt: impl FnOnce(&Descriptor, Taking<'_>) -> Result<R, Error>,
@@ -195,7 +194,7 @@ impl Incoming<ManagedTensor> {
     }
 
     /// Takes the whole tensor.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn take_tensor(&mut self) -> Result<ManagedTensor, Error> {
         // SAFETY: these are the parts of one tensor.
         self.take(|descriptor, owner| {
@@ -227,7 +226,7 @@ impl Taking<'_> {
         self.owner.upgrade()
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn take(self) -> Owner {
         *self.taken = true;
         let mut owner = self.owner.take();
@@ -237,30 +236,41 @@ impl Taking<'_> {
                 owner.ticket = Some(*ticket);
                 owner
             }
-            Recall::Share(share) => Owner::shared(Arc::clone(share.insert(Arc::new(owner)))),
+            Recall::Share(share) => {
+                let [kept, given] = aside(move || owner.share());
+                *share = kept;
+                given
+            }
         }
     }
 }
 
-#[cold]
+#[inline]
 fn already_taken() -> Error {
     error!(Aliasing, "the tensor's memory was kept by a value that its `check` rejected")
 }
 
 /// The body of `FromDlpack`.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn from_dlpack<T, S: Source>(
     source: S,
     name: &'static str,
     import: impl FnOnce(&mut Incoming<S>, Method) -> Result<T, Error>,
 ) -> Result<T, S::Error> {
     let mut incoming = Incoming { source, taken: false, recall: Recall::Never };
-    import(&mut incoming, Method::OWN).map_err(|error| {
-        let Incoming { mut source, taken, .. } = incoming;
-        // User code has kept the memory, so all that can be handed back is an empty tensor.
-        if let Some(tensor) = source.managed().filter(|_| taken) {
-            tensor.vacate();
+    match import(&mut incoming, Method::OWN) {
+        Ok(value) => Ok(value),
+        Err(error) => {
+            let Incoming { source, taken, .. } = incoming;
+            Err(aside(move || refuse(source, taken, error.during("import", name))))
         }
-        source.__fail(error.during("import", name))
-    })
+    }
+}
+
+fn refuse<S: Source>(mut source: S, taken: bool, error: Error) -> S::Error {
+    // User code has kept the memory, so all that can be handed back is an empty tensor.
+    if let Some(tensor) = source.managed().filter(|_| taken) {
+        tensor.vacate();
+    }
+    source.__fail(error)
 }

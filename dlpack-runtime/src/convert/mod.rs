@@ -2,9 +2,11 @@
 
 mod builder;
 mod description;
+mod entries;
 mod export_impls;
 mod facts;
 mod fields;
+mod flat_layout;
 mod import_impls;
 mod incoming;
 mod plan;

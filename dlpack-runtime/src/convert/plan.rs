@@ -6,9 +6,9 @@ use core::fmt::Write;
 use super::fields::narrow;
 use super::spec::Listed;
 use super::{Axis, Facts, FromIntegers, Integer, Method, Rank, Spec, Unit};
-use crate::error::{Error, ErrorKind, error};
+use crate::error::{Error, ErrorKind, aside, error};
 use crate::tensor::{Descriptor, Reading};
-use crate::value::{DataType, Device, Order};
+use crate::value::{DataType, Device, Order, Snapshot};
 
 /// A tensor that suits a type's attributes.
 pub struct Plan<'p> {
@@ -20,7 +20,7 @@ pub struct Plan<'p> {
 }
 
 impl<'p> Plan<'p> {
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn new(
         tensor: &'p Descriptor,
         spec: &'p Spec,
@@ -28,15 +28,13 @@ impl<'p> Plan<'p> {
         source_owns: bool,
     ) -> Result<Self, Error> {
         let mut plan = Self { tensor, spec, facts, copy: false };
-        if let Some(kind) = plan.mismatch() {
-            return Err(mismatch(kind, tensor, spec, facts));
+        if let Some(kind) = mismatch(tensor.dtype(), tensor.layout().shape(), spec, facts) {
+            let (dtype, axes) = (tensor.dtype(), tensor.layout().snapshot());
+            return Err(aside(move || mismatch_error(kind, dtype, axes, spec, facts)));
         }
         if !matches!(facts.rank, Rank::Flat) {
             spec.check_device(tensor.device())?;
             return Ok(plan);
-        }
-        if facts.host_only {
-            tensor.check_host()?;
         }
         spec.check_device(tensor.device())?;
         if spec.copy {
@@ -46,38 +44,19 @@ impl<'p> Plan<'p> {
         }
         match plan.unsuitable_layout() {
             None => Ok(plan),
-            Some(need) => Err(need.error(tensor, spec, facts)),
-        }
-    }
-
-    /// Whether the dtype, the rank or the shape is wrong.
-    #[inline]
-    fn mismatch(&self) -> Option<ErrorKind> {
-        let shape = self.tensor.layout().shape();
-        let trailing = self.facts.item_axes.sizes();
-        if expected_dtype(self.spec, self.facts).is_some_and(|dtype| dtype != self.tensor.dtype()) {
-            return Some(ErrorKind::DataType);
-        }
-        if self.facts.rank_in(self.spec).is_some_and(|rank| rank != shape.len())
-            || shape.len() < trailing.len()
-        {
-            return Some(ErrorKind::Rank);
-        }
-        let listed =
-            self.spec.shape_list.unwrap_or_default().iter().zip(shape).all(|(axis, &size)| {
-                match *axis {
-                    Axis::Fixed(fixed) => size == fixed,
-                    Axis::SameAsSize(_, first) => shape.get(first) == Some(&size),
-                    _ => true,
+            Some(need) => {
+                // A copy would not help on the wrong device, so that is said first.
+                if facts.host_only {
+                    tensor.check_host()?;
                 }
-            });
-        let items =
-            shape[self.outer()..].iter().zip(trailing).all(|(&size, &item)| size == item as i64);
-        (!(listed && items)).then_some(ErrorKind::Shape)
+                let axes = tensor.layout().snapshot();
+                Err(aside(move || need.error(axes, spec, facts)))
+            }
+        }
     }
 
     /// What the type needs of the layout, and does not get.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn unsuitable_layout(&self) -> Option<Need> {
         let (layout, spec) = (self.tensor.layout(), self.spec);
         if !spec.has_strides && spec.strides_list.is_none() {
@@ -137,8 +116,14 @@ impl<'p> Plan<'p> {
         }
     }
 
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn size_value(&self, k: usize) -> i64 {
+        // No size is negative, and the mask tells the optimiser so.
+        self.tensor.layout().shape().get(k).map_or(0, |size| size & i64::MAX)
+    }
+
     /// The stride of an outer axis, as the type counts it.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn stride_value(&self, k: usize) -> i64 {
         let layout = self.tensor.layout();
         let shape = &layout.shape()[..self.outer()];
@@ -174,39 +159,38 @@ impl<'p> Plan<'p> {
     }
 
     /// How to fill the storage.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn method(&self) -> Method {
         let reading = if self.spec.has_dtype { Reading::Bytes } else { Reading::Typed };
         Method { copy: self.copy, order: self.spec.order, reading }
     }
 
     /// The field that entry `k` of the shape list names.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn size<I: Integer>(&self, k: usize, name: &'static str) -> Result<I, Error> {
-        narrow(self.tensor.layout().shape().get(k).copied().unwrap_or(0), name)
+        narrow(self.size_value(k), name)
     }
 
     /// The field that entry `k` of the strides list names.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn stride<I: Integer>(&self, k: usize, name: &'static str) -> Result<I, Error> {
         narrow(self.stride_value(k), name)
     }
 
     /// The `shape` field.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn shape<F: FromIntegers>(&self, name: &'static str) -> Result<F, Error> {
-        let shape = self.tensor.layout().shape();
-        F::build(self.outer(), |k| shape[k], name)
+        F::build(self.outer(), |k| self.size_value(k), name)
     }
 
     /// The `strides` field.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn strides<F: FromIntegers>(&self, name: &'static str) -> Result<F, Error> {
         F::build(self.outer(), |k| self.stride_value(k), name)
     }
 
     /// The `offset` field.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn offset<I: Integer>(&self, name: &'static str) -> Result<I, Error> {
         let items = if self.copy {
             0
@@ -217,7 +201,7 @@ impl<'p> Plan<'p> {
     }
 
     /// The `device` field.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn device<D: TryFrom<Device>>(&self, name: &'static str) -> Result<D, Error> {
         let device = if self.copy { Device::CPU } else { self.tensor.device() };
         D::try_from(device)
@@ -225,7 +209,7 @@ impl<'p> Plan<'p> {
     }
 
     /// The `dtype` field.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn dtype<D: TryFrom<DataType>>(&self, name: &'static str) -> Result<D, Error> {
         let dtype = self.tensor.dtype();
         D::try_from(dtype)
@@ -238,8 +222,39 @@ fn expected_dtype(spec: &Spec, facts: &Facts) -> Option<DataType> {
     facts.dtype.filter(|_| !(spec.has_dtype && matches!(facts.rank, Rank::Flat)))
 }
 
+/// Whether the dtype, the rank or the shape is wrong.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn mismatch(dtype: DataType, shape: &[i64], spec: &Spec, facts: &Facts) -> Option<ErrorKind> {
+    if expected_dtype(spec, facts).is_some_and(|expected| expected != dtype) {
+        return Some(ErrorKind::DataType);
+    }
+    let trailing = facts.item_axes.sizes();
+    let fits = facts.rank_in(spec).is_none_or(|rank| rank == shape.len());
+    let Some(outer) = shape.len().checked_sub(trailing.len()).filter(|_| fits) else {
+        return Some(ErrorKind::Rank);
+    };
+    for (axis, &size) in spec.shape_list.unwrap_or_default().iter().zip(shape) {
+        match *axis {
+            Axis::Fixed(fixed) if size != fixed => return Some(ErrorKind::Shape),
+            Axis::SameAsSize(_, first) if shape.get(first) != Some(&size) => {
+                return Some(ErrorKind::Shape);
+            }
+            _ => {}
+        }
+    }
+    let items_fit = shape[outer..].iter().zip(trailing).all(|(&size, &item)| size == item as i64);
+    (!items_fit).then_some(ErrorKind::Shape)
+}
+
 #[cold]
-fn mismatch(kind: ErrorKind, got: &Descriptor, spec: &Spec, facts: &Facts) -> Error {
+fn mismatch_error(
+    kind: ErrorKind,
+    dtype: DataType,
+    axes: Snapshot<'_>,
+    spec: &Spec,
+    facts: &Facts,
+) -> Error {
+    let got = alloc::format!("{dtype}{:?}", axes.parts().0);
     let trailing = facts.item_axes.sizes().iter().map(|&size| Axis::Fixed(size as i64));
     let shape = match (spec.shape_list, facts.rank_in(spec)) {
         (Some(list), _) => alloc::format!("{}", Listed(list.iter())),
@@ -252,19 +267,13 @@ fn mismatch(kind: ErrorKind, got: &Descriptor, spec: &Spec, facts: &Facts) -> Er
         }
     };
     match expected_dtype(spec, facts) {
-        Some(dtype) if kind == ErrorKind::DataType && rest_fits(got, spec, facts) => Error::new(
+        Some(dtype) if mismatch(dtype, axes.parts().0, spec, facts).is_none() => Error::new(
             kind,
             format_args!("expected {dtype}{shape}, got {got}: convert it to {dtype} first"),
         ),
         Some(dtype) => Error::new(kind, format_args!("expected {dtype}{shape}, got {got}")),
         None => Error::new(kind, format_args!("expected the shape {shape}, got {got}")),
     }
-}
-
-/// Whether a cast alone would make the tensor's rank and shape fit.
-fn rest_fits(tensor: &Descriptor, spec: &Spec, facts: &Facts) -> bool {
-    let facts = &Facts { dtype: None, ..*facts };
-    Plan { tensor, spec, facts, copy: false }.mismatch().is_none()
 }
 
 /// What a type needs of a layout.
@@ -278,7 +287,7 @@ enum Need {
 
 impl Need {
     #[cold]
-    fn error(self, got: &Descriptor, spec: &Spec, facts: &Facts) -> Error {
+    fn error(self, got: Snapshot<'_>, spec: &Spec, facts: &Facts) -> Error {
         let can_copy = !spec.copy
             && facts.host_only
             && !(facts.adopts && matches!(facts.access, super::Access::Writable));
@@ -289,21 +298,21 @@ impl Need {
         };
         match self {
             Self::Contiguous if spec.order == Order::RowMajor => {
-                got.layout_error("a contiguous row-major tensor", remedy)
+                got.error("a contiguous row-major tensor", remedy)
             }
-            Self::Contiguous => got.layout_error(
+            Self::Contiguous => got.error(
                 "a contiguous column-major tensor",
                 &remedy.replace("contiguous", "column-major"),
             ),
-            Self::WholeElements => got.layout_error("strides of whole, packed elements", remedy),
-            Self::Forward => got.layout_error(
+            Self::WholeElements => got.error("strides of whole, packed elements", remedy),
+            Self::Forward => got.error(
                 "no negative stride",
                 &alloc::format!("{remedy}, or give the type signed strides and an `offset` field"),
             ),
             Self::Listed => {
                 let unit = if spec.strides_unit == Unit::Bytes { " in bytes" } else { "" };
                 let list = Listed(spec.strides_list.unwrap_or_default().iter());
-                got.layout_error(&alloc::format!("the strides {list}{unit}"), remedy)
+                got.error(&alloc::format!("the strides {list}{unit}"), remedy)
             }
         }
     }

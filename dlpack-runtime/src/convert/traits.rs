@@ -161,7 +161,7 @@ impl sealed::Source for ManagedTensor {
 impl Source for ManagedTensor {
     type Error = Rejected<Self>;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn __fail(self, error: Error) -> Rejected<Self> {
         Rejected::new(error, self)
     }
@@ -179,7 +179,7 @@ macro_rules! view_source {
         impl Source for $View<'_> {
             type Error = Error;
 
-            #[inline]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn __fail(self, error: Error) -> Error {
                 error
             }

@@ -15,7 +15,7 @@ pub(crate) enum Reading {
 }
 
 impl Descriptor {
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn check_host(&self) -> Result<(), Error> {
         let device = self.device();
         if self.is_on_host() {
@@ -34,7 +34,7 @@ impl Descriptor {
     }
 
     /// Checks that the elements can be read as `item`s.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn check_dtype(&self, item: &Item, reading: Reading) -> Result<(), Error> {
         let (expected, got) = (item.dtype, self.dtype());
         if self.is_padded() {
@@ -50,9 +50,9 @@ impl Descriptor {
     }
 
     /// Whether the memory is aligned both for `item` and for the dtype. An opaque handle always is.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn is_aligned(&self, item: &Item) -> bool {
-        !self.device().has_addresses() || self.start().base.addr() & (self.alignment(item) - 1) == 0
+        self.start().base.addr() & (self.alignment(item) - 1) == 0 || !self.device().has_addresses()
     }
 
     #[inline]
@@ -60,7 +60,7 @@ impl Descriptor {
         item.align.max(self.dtype().alignment())
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn check_aligned(&self, item: &Item) -> Result<(), Error> {
         if self.is_aligned(item) {
             return Ok(());
@@ -73,7 +73,7 @@ impl Descriptor {
     }
 
     /// Checks that Rust may write to the elements. The caller must still upgrade the claim.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn check_writable(&self) -> Result<(), Error> {
         if self.read_only && self.legacy {
             Err(error!(
@@ -93,7 +93,7 @@ impl Descriptor {
     }
 
     /// Refuses to lend booleans as another type, through which their owner could be handed a 2.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn check_writable_as(&self, item: &Item) -> Result<(), Error> {
         if self.dtype().code() == ffi::kDLBool && !item.is_bool {
             return Err(error!(
@@ -104,13 +104,13 @@ impl Descriptor {
         self.check_writable()
     }
 
-    #[cold]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn layout_error(&self, expected: &str, remedy: &str) -> Error {
-        error!(Layout, "expected {expected}, got {}: {remedy}", self.layout())
+        self.layout().snapshot().error(expected, remedy)
     }
 
     /// The number of `item`s in the span, once dtype, alignment and gaps allow a slice of it.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn span_len(&self, item: &Item, reading: Reading) -> Result<usize, Error> {
         self.check_dtype(item, reading)?;
         self.check_aligned(item)?;
@@ -133,7 +133,7 @@ impl Descriptor {
     /// # Safety
     ///
     /// The memory is alive and nothing writes to it during the call.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) unsafe fn slice<T: Element>(&self, reading: Reading) -> Result<NonNull<[T]>, Error> {
         let item = Item::of::<T>();
         self.check_host()?;
@@ -152,7 +152,7 @@ impl Descriptor {
     /// # Safety
     ///
     /// As for [`slice`](Self::slice).
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) unsafe fn slice_mut<T: Element>(
         &self,
         reading: Reading,

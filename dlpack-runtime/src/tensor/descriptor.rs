@@ -5,7 +5,7 @@
 use core::fmt;
 use core::ops::Range;
 
-use crate::error::{Error, error};
+use crate::error::{Error, aside, error};
 use crate::ffi::{self, DLTensor};
 use crate::value::{DataType, Device, Layout, Stream, too_large};
 
@@ -40,15 +40,11 @@ impl Address {
 /// It is proved that the dtype has a size, that a tensor with elements is not null, and that its
 /// span in bytes fits `isize` and does not wrap around the address space. It says nothing about the
 /// memory being alive: that is the promise of the type that holds the descriptor.
-#[derive(Clone)]
 pub struct Descriptor {
     first: Address,
     device: Device,
     dtype: DataType,
     layout: Layout,
-    /// The bytes from the lowest element to the first, and to the end of the highest.
-    bytes_below: usize,
-    span_bytes: usize,
     padded: bool,
     pub(crate) stream: Stream,
     pub(crate) read_only: bool,
@@ -58,6 +54,13 @@ pub struct Descriptor {
     pub(crate) private_gaps: bool,
     /// It is managed memory on which no device is working.
     pub(crate) synchronized: bool,
+}
+
+impl Clone for Descriptor {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn clone(&self) -> Self {
+        Self { layout: self.layout.clone(), ..*self }
+    }
 }
 
 // SAFETY: a descriptor is plain data, and its safe methods never read through its pointer.
@@ -72,8 +75,70 @@ impl Descriptor {
     ///
     /// `raw.shape` and `raw.strides` are each null or readable for `raw.ndim` values. They are not
     /// read if the rank is out of range.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) unsafe fn read(raw: &DLTensor, flags: Option<u64>) -> Result<Self, Error> {
+        // SAFETY: the caller's promise is the same.
+        let mut descriptor = match unsafe { Self::read_usual(raw) } {
+            Some(descriptor) => descriptor,
+            // SAFETY: likewise.
+            None => aside(move || unsafe { Self::read_any(raw, flags) })?,
+        };
+        descriptor.legacy = flags.is_none();
+        descriptor.read_only =
+            flags.is_none_or(|flags| flags & ffi::DLPACK_FLAG_BITMASK_READ_ONLY != 0);
+        Ok(descriptor)
+    }
+
+    /// # Safety
+    ///
+    /// As for [`read`](Self::read).
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    unsafe fn read_usual(raw: &DLTensor) -> Option<Self> {
+        let DLTensor { data, device, ndim, dtype, shape, strides, byte_offset } = *raw;
+        if shape.is_null() || strides.is_null() || data.is_null() {
+            return None;
+        }
+        let first = data.cast::<u8>().wrapping_add(usize::try_from(byte_offset).ok()?);
+        if first.addr() < data.addr() {
+            return None;
+        }
+        let layout = Layout::usual(
+            ndim as u32 as usize,
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            |k, _| {
+                // SAFETY: `k < ndim`, the pointer is not null, and the caller vouches for `ndim` values.
+                let size = unsafe { shape.wrapping_add(k).read_unaligned() };
+                // SAFETY: likewise.
+                (size, unsafe { strides.wrapping_add(k).read_unaligned() })
+            },
+        )?;
+        Self::usual(first, device.into(), dtype.into(), layout)
+    }
+
+    /// The quick way to what [`new`](Self::new) gives, for a [usual](Layout::usual) layout of scalars
+    /// of whole bytes, on a device with addresses.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn usual(
+        first: *mut u8,
+        device: Device,
+        dtype: DataType,
+        layout: Layout,
+    ) -> Option<Self> {
+        if !(device.has_addresses() && dtype.is_whole_scalar() && layout.is_row_major()) {
+            return None;
+        }
+        let bytes = (layout.count() as isize).checked_mul(isize::from(dtype.bits() / 8))?;
+        first.addr().checked_add(bytes as usize)?;
+        if first.is_null() || layout.count() == 0 {
+            return None;
+        }
+        Some(Self::proved(Address::at(first), device, dtype, layout))
+    }
+
+    /// # Safety
+    ///
+    /// As for [`read`](Self::read).
+    unsafe fn read_any(raw: &DLTensor, flags: Option<u64>) -> Result<Self, Error> {
         let DLTensor { data, device, ndim, dtype, shape, strides, byte_offset } = *raw;
         let Ok(rank) = usize::try_from(ndim) else {
             return Err(error!(Malformed, "expected a rank of 0 or more, got {ndim}"));
@@ -98,16 +163,12 @@ impl Descriptor {
             data.addr().checked_add(offset).ok_or_else(too_large)?;
             first = Address::at(first.base.wrapping_add(offset));
         }
-        let has = |flag| flags.is_some_and(|flags| flags & flag != 0);
-        let padded = has(ffi::DLPACK_FLAG_BITMASK_IS_SUBBYTE_TYPE_PADDED);
-        let mut descriptor = Self::with_padding(first, device, dtype.into(), padded, layout)?;
-        descriptor.legacy = flags.is_none();
-        descriptor.read_only = flags.is_none() || has(ffi::DLPACK_FLAG_BITMASK_READ_ONLY);
-        Ok(descriptor)
+        let padded =
+            flags.is_some_and(|flags| flags & ffi::DLPACK_FLAG_BITMASK_IS_SUBBYTE_TYPE_PADDED != 0);
+        Self::with_padding(first, device, dtype.into(), padded, layout)
     }
 
     /// Describes read-only memory whose first element is at `first`.
-    #[inline]
     pub(crate) fn new(
         first: Address,
         device: Device,
@@ -117,7 +178,6 @@ impl Descriptor {
         Self::with_padding(first, device, dtype, false, layout)
     }
 
-    #[inline]
     pub(crate) fn with_padding(
         mut first: Address,
         device: Device,
@@ -145,28 +205,27 @@ impl Descriptor {
             let end = start.and_then(|start| start.checked_add(span_bytes as u64));
             end.filter(|&end| end <= highest).ok_or_else(too_large)?;
         }
-        Ok(Self {
+        Ok(Self { padded, ..Self::proved(first, device, dtype, layout) })
+    }
+
+    /// A host tensor of shape `[0]`. `dtype` comes from a validated descriptor.
+    pub(crate) const fn empty(dtype: DataType) -> Self {
+        Self::proved(Address::NULL, Device::CPU, dtype, Layout::empty())
+    }
+
+    /// Describes read-only memory, for which the caller has proved all that the type states.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) const fn proved(
+        first: Address,
+        device: Device,
+        dtype: DataType,
+        layout: Layout,
+    ) -> Self {
+        Self {
             first,
             device,
             dtype,
             layout,
-            bytes_below,
-            span_bytes,
-            padded,
-            ..Self::empty(dtype)
-        })
-    }
-
-    /// A host tensor of shape `[0]`. `dtype` comes from a validated descriptor.
-    #[inline]
-    pub(crate) const fn empty(dtype: DataType) -> Self {
-        Self {
-            first: Address::NULL,
-            device: Device::CPU,
-            dtype,
-            layout: Layout::empty(),
-            bytes_below: 0,
-            span_bytes: 0,
             padded: false,
             stream: Stream::LEGACY_DEFAULT,
             read_only: true,
@@ -182,15 +241,23 @@ impl Descriptor {
     }
 
     /// Where the lowest element is.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn start(&self) -> Address {
-        self.first.moved((self.bytes_below as isize).wrapping_neg(), self.device)
+        match self.layout.below() {
+            0 => self.first,
+            below => self
+                .first
+                .moved(-((below * self.element_bytes().unwrap_or(0)) as isize), self.device),
+        }
     }
 
     /// The bytes from the lowest element to the end of the highest.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn span_bytes(&self) -> usize {
-        self.span_bytes
+        match self.element_bytes() {
+            Some(bytes) => self.layout.span() * bytes,
+            None => self.dtype.size_of(self.layout.count()).unwrap_or(0),
+        }
     }
 
     /// The span as addresses, or on an opaque device as offsets into the handle.
@@ -198,7 +265,7 @@ impl Descriptor {
     pub(crate) fn byte_range(&self) -> Range<u64> {
         let Address { base, offset } = self.start();
         let start = if self.device.has_addresses() { base.addr() as u64 } else { offset };
-        start..start + self.span_bytes as u64
+        start..start + self.span_bytes() as u64
     }
 
     #[inline]
@@ -223,13 +290,13 @@ impl Descriptor {
     }
 
     /// The bytes in one element, unless elements share bytes.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn element_bytes(&self) -> Option<usize> {
         element_bytes(self.dtype, self.padded)
     }
 
     /// Whether the host may read the memory.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn is_on_host(&self) -> bool {
         self.device.is_host() || (self.device.is_managed() && self.synchronized)
     }
@@ -254,13 +321,13 @@ impl Descriptor {
     }
 
     /// A C header whose `shape` and `strides` point into `self`.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn to_raw(&self) -> DLTensor {
         self.to_raw_with(self.layout.shape().as_ptr(), self.layout.strides().as_ptr())
     }
 
     /// A C header that points to copies of the shape and strides.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn to_raw_with(&self, shape: *const i64, strides: *const i64) -> DLTensor {
         DLTensor {
             data: self.first.base.cast(),
@@ -291,13 +358,13 @@ impl fmt::Display for Descriptor {
     }
 }
 
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn element_bytes(dtype: DataType, padded: bool) -> Option<usize> {
     if padded { Some(dtype.lanes().into()) } else { dtype.whole_bytes() }
 }
 
 /// The bytes below the first element, and in the whole span.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn extent(
     dtype: DataType,
     padded: bool,

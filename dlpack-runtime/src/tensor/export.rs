@@ -82,7 +82,12 @@ struct Unfinished<T>(NonNull<Block<T>>);
 impl<T> Unfinished<T> {
     #[inline]
     fn new(value: T) -> Self {
-        let block = Self(NonNull::from(Box::leak(Box::<Block<T>>::new_uninit())).cast());
+        /// It cannot unwind, so the value need not wait in memory for a clean-up.
+        #[inline]
+        extern "C" fn allocate<T>() -> NonNull<Block<T>> {
+            NonNull::from(Box::leak(Box::<Block<T>>::new_uninit())).cast()
+        }
+        let block = Self(allocate());
         // SAFETY: the pointer is to the value's place in the new block.
         unsafe { block.value().write(value) };
         block
@@ -124,7 +129,7 @@ impl<T> Drop for Unfinished<T> {
 /// Moves `value` to its final address, and exports the tensor that `lend` borrows from it there.
 ///
 /// The value is not touched again until it is dropped or rejected, so the loan stays good.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn export<T: Send + 'static>(
     value: T,
     lend: impl for<'a> FnOnce(&'a mut T) -> Result<Loan<'a>, Error>,

@@ -5,8 +5,8 @@ use core::ptr::NonNull;
 
 use super::descriptor::extent;
 use super::{Address, Descriptor, Holder, Owner, TensorView, TensorViewMut};
-use crate::error::{Error, error};
-use crate::value::{DataType, Device, Element, Item, ItemAxes, Layout, Stream};
+use crate::error::{Error, aside, error};
+use crate::value::{DataType, Device, Element, Item, ItemAxes, Layout, Snapshot, Stream};
 
 /// The way from borrowed memory to its claim and its stream hook.
 pub(crate) enum Link<'a> {
@@ -103,7 +103,7 @@ impl<'a> Region<'a> {
 
     /// Proves that a tensor whose first element is `offset` bytes in lies inside the region.
     /// `device` is where the caller says that it is.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn lay_out(
         self,
         dtype: DataType,
@@ -137,7 +137,9 @@ impl<'a> Region<'a> {
         if span != 0 {
             let start = usize::try_from(offset).ok().and_then(|offset| offset.checked_sub(below));
             if start.and_then(|start| start.checked_add(span)).is_none_or(|end| end > place.bytes) {
-                return Err(outside(layout, i128::from(offset) - below as i128, span, place.bytes));
+                let (axes, start, bytes) =
+                    (layout.snapshot(), i128::from(offset) - below as i128, place.bytes);
+                return Err(aside(move || outside(axes, start, span, bytes)));
             }
             first = place.start.moved(offset as isize, device);
         }
@@ -150,7 +152,8 @@ impl<'a> Region<'a> {
             ));
         }
 
-        let mut descriptor = Descriptor::new(first, device, dtype, layout)?;
+        // The tensor lies inside the region, which is real memory.
+        let mut descriptor = Descriptor::proved(first, device, dtype, layout);
         descriptor.read_only = !writable;
         descriptor.stream = place.stream;
         descriptor.synchronized = place.is_slice;
@@ -161,8 +164,7 @@ impl<'a> Region<'a> {
     }
 }
 
-#[cold]
-fn outside(layout: Layout, start: i128, span: usize, bytes: usize) -> Error {
+fn outside(layout: Snapshot<'_>, start: i128, span: usize, bytes: usize) -> Error {
     let end = start + span as i128;
     error!(
         Layout,
@@ -243,14 +245,14 @@ impl<'a> Loan<'a> {
     }
 
     /// Lends the tensor to be read.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn into_view(self) -> TensorView<'a> {
         // SAFETY: a loan's memory is alive for `'a`, and nothing else writes to it.
         unsafe { TensorView::new(self.descriptor, self.link.into_owner()) }
     }
 
     /// Lends the tensor to be written, if it may be.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn into_view_mut(self) -> Result<TensorViewMut<'a>, Error> {
         // SAFETY: a writable loan is exclusive for `'a` once the claim behind its link is upgraded.
         unsafe { TensorViewMut::new(self.descriptor, self.link.into_owner()) }

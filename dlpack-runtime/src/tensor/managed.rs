@@ -51,7 +51,7 @@ impl ManagedTensor {
     accessors!();
 
     /// Borrows the tensor to read it.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn view(&self) -> TensorView<'_> {
         // SAFETY: the owner keeps the memory alive, and writing to it takes `&mut self`.
         unsafe { TensorView::new(self.descriptor.clone(), Some(&self.owner)) }
@@ -63,7 +63,7 @@ impl ManagedTensor {
     ///
     /// If it is read-only or legacy, if its elements overlap, or if it came from Python and other
     /// Rust code has borrowed the same memory.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn view_mut(&mut self) -> Result<TensorViewMut<'_>, Error> {
         self.lend().into_view_mut()
     }
@@ -132,7 +132,7 @@ impl ManagedTensor {
     }
 
     /// Lends the tensor with all the rights that it has.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn lend(&mut self) -> Loan<'_> {
         let descriptor = self.descriptor.clone();
         // SAFETY: the promises of `from_parts` hold while the owner lives, and `self` is borrowed.

@@ -3,12 +3,12 @@
 use alloc::boxed::Box;
 use alloc::sync::Arc;
 use core::ffi::c_void;
-use core::mem;
+use core::mem::{self, ManuallyDrop};
 use core::num::NonZeroUsize;
 use core::ptr::NonNull;
 
 use super::Allocation;
-use super::export::Export;
+use super::export::{Export, contain_panic};
 use crate::error::{Error, error};
 use crate::value::Stream;
 
@@ -89,7 +89,7 @@ pub(crate) trait Holder: Send + Sync {
 pub(super) struct Foreign {
     pub(super) tensor: NonNull<c_void>,
     deleter: Option<unsafe extern "C" fn(*mut c_void)>,
-    /// What the header says, if it is a versioned one that may be passed on as it is.
+    /// The low byte of the header's flags, unless it is a legacy one.
     pub(super) flags: Option<u8>,
 }
 
@@ -123,7 +123,7 @@ pub(super) enum Other {
 
 /// Releases a tensor's memory when dropped.
 pub(crate) struct Owner {
-    pub(super) hold: Hold,
+    pub(super) hold: ManuallyDrop<Hold>,
     /// Unique in the process once set, so that an import can tell that it got the same owner back.
     pub(crate) ticket: Option<NonZeroUsize>,
 }
@@ -134,13 +134,36 @@ unsafe impl Send for Owner {}
 // SAFETY: `&Owner` reaches only holders and keepers, which are `Sync`, and never an exported value.
 unsafe impl Sync for Owner {}
 
+impl Drop for Owner {
+    /// This is small, cannot unwind and passes no address on, so a tensor can stay in registers.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn drop(&mut self) {
+        #[inline(never)]
+        #[expect(improper_ctypes_definitions, reason = "the ABI only says that it cannot unwind")]
+        extern "C" fn release(hold: ManuallyDrop<Hold>) {
+            contain_panic(move || drop(ManuallyDrop::into_inner(hold)));
+        }
+        match &*self.hold {
+            Hold::Nothing => {}
+            // SAFETY: the hold is not used again.
+            Hold::Foreign(foreign) => drop(unsafe { core::ptr::read(foreign) }),
+            _ => release(mem::replace(&mut self.hold, ManuallyDrop::new(Hold::Nothing))),
+        }
+    }
+}
+
 impl Owner {
     /// For memory that is empty or never freed.
     pub(crate) const NONE: Self = Self::new(Hold::Nothing);
 
     #[inline]
     pub(super) const fn new(hold: Hold) -> Self {
-        Self { hold, ticket: None }
+        Self { hold: ManuallyDrop::new(hold), ticket: None }
+    }
+
+    #[inline]
+    pub(super) fn into_hold(mut self) -> Hold {
+        mem::replace(&mut self.hold, Hold::Nothing)
     }
 
     fn other(other: Other) -> Self {
@@ -157,19 +180,30 @@ impl Owner {
         Self::new(Hold::Kept(keeper))
     }
 
-    pub(crate) fn shared(owner: Arc<Self>) -> Self {
-        Self::other(Other::Shared(owner))
+    /// Two owners of the same memory, which lives until both are dropped.
+    pub(crate) fn share(self) -> [Self; 2] {
+        let shared = Arc::new(self);
+        [Arc::clone(&shared), shared].map(|shared| Self::other(Other::Shared(shared)))
+    }
+
+    /// Undoes [`share`](Self::share), if the other owner is gone.
+    pub(crate) fn into_unshared(self) -> Option<Self> {
+        let Hold::Other(other) = self.into_hold() else { return None };
+        let Other::Shared(shared) = *other else { return None };
+        Arc::into_inner(shared)
     }
 
     /// Owns a foreign managed tensor.
     ///
     /// # Safety
     ///
-    /// `deleter` may be called once with `tensor`, on any thread.
+    /// `deleter` may be called once with `tensor`, on any thread. If there are `flags`, `T` is
+    /// `DLManagedTensorVersioned`.
     #[inline]
     pub(crate) unsafe fn foreign<T>(
         tensor: NonNull<T>,
         deleter: Option<unsafe extern "C" fn(*mut T)>,
+        flags: Option<u8>,
     ) -> Self {
         // SAFETY: thin pointers are ABI-compatible, so the function may be called at either type.
         let deleter = unsafe {
@@ -178,13 +212,13 @@ impl Owner {
                 Option<unsafe extern "C" fn(*mut c_void)>,
             >(deleter)
         };
-        Self::new(Hold::Foreign(Foreign { tensor: tensor.cast(), deleter, flags: None }))
+        Self::new(Hold::Foreign(Foreign { tensor: tensor.cast(), deleter, flags }))
     }
 
     /// Whether it is a plain Rust allocation.
     #[inline]
     pub(crate) fn is_heap(&self) -> bool {
-        matches!(self.hold, Hold::Heap(_))
+        matches!(*self.hold, Hold::Heap(_))
     }
 
     #[inline]
@@ -193,11 +227,11 @@ impl Owner {
     }
 
     /// The keeper of the memory, through any number of exports and imports.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn keeper(&self) -> Option<&dyn Keeper> {
         let mut owner = self;
         loop {
-            owner = match &owner.hold {
+            owner = match &*owner.hold {
                 Hold::Nothing | Hold::Heap(_) | Hold::Foreign(_) => return None,
                 Hold::Kept(keeper) => return Some(&**keeper),
                 Hold::Export(export) => export.holder()?.owner(),
@@ -210,7 +244,7 @@ impl Owner {
     }
 
     /// Makes the claim on the memory exclusive, if there is one.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn upgrade(&self) -> Result<(), Error> {
         self.keeper().map_or(Ok(()), Keeper::upgrade)
     }
@@ -239,11 +273,11 @@ impl Owner {
         }
         let mut owner = self;
         loop {
-            if let Hold::Export(export) = &mut owner.hold {
+            if let Hold::Export(export) = &mut *owner.hold {
                 let Some(memory) = export.vacate() else { return false };
                 *owner = Self::other(Other::Vacated(owner.take(), memory));
             }
-            let other = match &mut owner.hold {
+            let other = match &mut *owner.hold {
                 Hold::Kept(keeper) => {
                     keeper.end_claim();
                     return true;

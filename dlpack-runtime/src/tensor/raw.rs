@@ -6,8 +6,11 @@ use core::ptr::{self, NonNull};
 
 use super::owner::Hold;
 use super::{Descriptor, ManagedTensor, Owner, export};
-use crate::error::{Error, Rejected, error};
-use crate::ffi::{DLManagedTensor, DLManagedTensorVersioned, DLPACK_MAJOR_VERSION, DLPackVersion};
+use crate::error::{Error, Rejected, aside, error};
+use crate::ffi::{
+    DLManagedTensor, DLManagedTensorVersioned, DLPACK_FLAG_BITMASK_IS_COPIED, DLPACK_MAJOR_VERSION,
+    DLPackVersion,
+};
 
 impl ManagedTensor {
     /// Takes over a versioned tensor. If that fails, its deleter has been called.
@@ -37,28 +40,27 @@ impl ManagedTensor {
     ///   mutably. A [`Buffer`](crate::Buffer) borrows for as long as it lives.
     /// - On CUDA and ROCm the data is ready on the legacy default stream, unless you call
     ///   [`set_stream`](Self::set_stream).
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn from_raw(pointer: *mut DLManagedTensorVersioned) -> Result<Self, Error> {
         let tensor = NonNull::new(pointer).ok_or_else(null_tensor)?;
         // SAFETY: the version and the deleter are at the same place in every version.
         let DLPackVersion { major, minor } = unsafe { (*pointer).version };
         // SAFETY: likewise.
         let deleter = unsafe { (*pointer).deleter };
-        // SAFETY: the caller gives up the tensor, and vouches for its deleter.
-        let mut owner = unsafe { Owner::foreign(tensor, deleter) };
         if major != DLPACK_MAJOR_VERSION {
+            // SAFETY: the caller gives up the tensor, and vouches for its deleter.
+            drop(unsafe { Owner::foreign(tensor, deleter, None) });
             return Err(error!(
                 Version,
                 "expected DLPack version {DLPACK_MAJOR_VERSION}.x, got {major}.{minor}: ask the producer for version {DLPACK_MAJOR_VERSION}"
             ));
         }
         // SAFETY: with this major version the whole struct is ours to read.
-        let DLManagedTensorVersioned { flags, dl_tensor, .. } = unsafe { pointer.read() };
+        let DLManagedTensorVersioned { flags, ref dl_tensor, .. } = *unsafe { tensor.as_ref() };
+        // SAFETY: the caller gives up the tensor, and vouches for its deleter.
+        let owner = unsafe { Owner::foreign(tensor, deleter, Some(flags as u8)) };
         // SAFETY: a DLPack tensor's shape and strides are null or have `ndim` values.
-        let descriptor = unsafe { Descriptor::read(&dl_tensor, Some(flags)) }?;
-        if let Hold::Foreign(foreign) = &mut owner.hold {
-            foreign.flags = Some(descriptor.flags() as u8);
-        }
+        let descriptor = unsafe { Descriptor::read(dl_tensor, Some(flags)) }?;
         // SAFETY: the caller vouches for the memory until the deleter runs.
         Ok(unsafe { Self::from_parts(descriptor, owner) })
     }
@@ -74,15 +76,15 @@ impl ManagedTensor {
     /// # Safety
     ///
     /// As for [`from_raw`](Self::from_raw).
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn from_raw_legacy(pointer: *mut DLManagedTensor) -> Result<Self, Error> {
         let tensor = NonNull::new(pointer).ok_or_else(null_tensor)?;
         // SAFETY: the caller vouches for the struct.
-        let DLManagedTensor { dl_tensor, deleter, .. } = unsafe { pointer.read() };
+        let DLManagedTensor { ref dl_tensor, deleter, .. } = *unsafe { tensor.as_ref() };
         // SAFETY: the caller gives up the tensor, and vouches for its deleter.
-        let owner = unsafe { Owner::foreign(tensor, deleter) };
+        let owner = unsafe { Owner::foreign(tensor, deleter, None) };
         // SAFETY: a DLPack tensor's shape and strides are null or have `ndim` values.
-        let descriptor = unsafe { Descriptor::read(&dl_tensor, None) }?;
+        let descriptor = unsafe { Descriptor::read(dl_tensor, None) }?;
         // SAFETY: the caller vouches for the memory until the deleter runs.
         Ok(unsafe { Self::from_parts(descriptor, owner) })
     }
@@ -91,7 +93,7 @@ impl ManagedTensor {
     ///
     /// A tensor from [`from_raw`](Self::from_raw) gives back the same pointer. One from Python is
     /// flagged read-only if other Rust code has borrowed its memory.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use = "the tensor leaks unless its deleter is called"]
     pub fn into_raw(self) -> *mut DLManagedTensorVersioned {
         let Self { mut descriptor, owner } = self;
@@ -99,21 +101,24 @@ impl ManagedTensor {
         if !descriptor.read_only && owner.upgrade().is_err() {
             descriptor.read_only = true;
         }
-        match owner.hold {
+        match owner.into_hold() {
             Hold::Export(export) if export.flags() == descriptor.flags() => export.into_raw(),
-            Hold::Foreign(foreign) if foreign.flags == Some(descriptor.flags() as u8) => {
+            Hold::Foreign(foreign)
+                if foreign.flags.is_some_and(|flags| {
+                    u64::from(flags) & !DLPACK_FLAG_BITMASK_IS_COPIED == descriptor.flags()
+                }) =>
+            {
                 let pointer = foreign.tensor.as_ptr().cast();
                 mem::forget(foreign);
                 pointer
             }
-            hold => Self { descriptor, owner: Owner::new(hold) }.wrap(),
+            hold => aside(move || Self { descriptor, owner: Owner::new(hold) }.wrap()),
         }
     }
 
     /// Exports a tensor that has no versioned header of its own, or one with other flags.
-    #[inline(never)]
     fn wrap(self) -> *mut DLManagedTensorVersioned {
-        match export(self, |tensor| Ok(tensor.lend())).map(|wrapper| wrapper.owner.hold) {
+        match export(self, |tensor| Ok(tensor.lend())).map(|wrapper| wrapper.owner.into_hold()) {
             Ok(Hold::Export(export)) => export.into_raw(),
             _ => unreachable!("a managed tensor always exports"),
         }
@@ -171,7 +176,7 @@ unsafe extern "C" fn delete_legacy(managed: *mut DLManagedTensor) {
     }
 }
 
-#[cold]
+#[inline]
 pub(super) fn null_tensor() -> Error {
     error!(Malformed, "expected a tensor, got a null pointer")
 }

@@ -33,7 +33,7 @@ impl<'a> TensorView<'a> {
     ///
     /// For `'a` the descriptor's elements are initialised and nothing writes them. The same holds
     /// for its gaps, unless it has `private_gaps`.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) unsafe fn new(mut descriptor: Descriptor, owner: Option<&'a Owner>) -> Self {
         descriptor.read_only = true;
         descriptor.legacy = false;
@@ -76,7 +76,7 @@ impl<'a> TensorView<'a> {
     /// # Errors
     ///
     /// If the dtype, the device, the layout or the alignment does not allow a slice of `T`.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn as_slice<T: Element>(&self) -> Result<&'a [T], Error> {
         check_row_major(&self.descriptor)?;
         self.span(Reading::Typed)
@@ -93,7 +93,7 @@ impl<'a> TensorView<'a> {
     }
 
     /// Everything from the lowest element to the highest.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn span<T: Element>(&self, reading: Reading) -> Result<&'a [T], Error> {
         // SAFETY: the memory is alive and frozen for `'a`.
         let slice = unsafe { self.descriptor.slice(reading) }?;
@@ -164,7 +164,7 @@ impl<'a> TensorViewMut<'a> {
     ///
     /// As for [`TensorView::new`]. Unless the descriptor is `read_only`, its elements may be written
     /// for `'a`, and nothing else reads them, once the owner's claim is upgraded.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) unsafe fn new(
         descriptor: Descriptor,
         owner: Option<&'a Owner>,
@@ -228,7 +228,7 @@ impl<'a> TensorViewMut<'a> {
     /// # Errors
     ///
     /// If the dtype, the device, the layout or the alignment does not allow a slice of `T`.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn into_slice<T: Element>(self) -> Result<&'a mut [T], Error> {
         check_row_major(&self.descriptor)?;
         // SAFETY: the memory is alive and exclusive for `'a`.

@@ -42,7 +42,10 @@ const NAMES: [(DLDataTypeCode, &str, Option<u8>); 19] = [
 /// # Ok::<(), dlpack_runtime::Error>(())
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct DataType(DLDataType);
+pub struct DataType(
+    /// The code, the bits and the lanes from the low end, so that comparing types is one instruction.
+    u32,
+);
 
 macro_rules! constants {
     ($($name:ident = $code:ident $bits:literal $text:literal,)*) => {
@@ -84,25 +87,25 @@ impl DataType {
     /// Any type, by its DLPack code, the bits in a lane, and the number of lanes.
     #[inline]
     pub const fn new(code: DLDataTypeCode, bits: u8, lanes: u16) -> Self {
-        Self(DLDataType { code, bits, lanes })
+        Self(code.0 as u32 | (bits as u32) << 8 | (lanes as u32) << 16)
     }
 
     /// The family of the type.
     #[inline]
     pub const fn code(self) -> DLDataTypeCode {
-        self.0.code
+        DLDataTypeCode(self.0 as u8)
     }
 
     /// The bits in one lane.
     #[inline]
     pub const fn bits(self) -> u8 {
-        self.0.bits
+        (self.0 >> 8) as u8
     }
 
     /// The lanes in one element: 1, except for vector types.
     #[inline]
     pub const fn lanes(self) -> u16 {
-        self.0.lanes
+        (self.0 >> 16) as u16
     }
 
     /// The bytes that `count` packed elements take, or `None` if that overflows.
@@ -124,6 +127,15 @@ impl DataType {
         if bits % 8 == 0 && bits != 0 { Some(bits / 8) } else { None }
     }
 
+    /// Whether it is one lane of whole bytes, with a code that allows any width. Such a type is valid.
+    #[inline]
+    pub(crate) const fn is_whole_scalar(self) -> bool {
+        self.lanes() == 1
+            && self.bits() % 8 == 0
+            && self.bits() != 0
+            && self.code().0 < ffi::kDLFloat6_e2m3fn.0
+    }
+
     /// The alignment that C gives one lane, or one part of a complex number.
     #[inline]
     pub(crate) const fn alignment(self) -> usize {
@@ -138,7 +150,7 @@ impl DataType {
     }
 
     /// Refuses a type of no size, and the widths that DLPack forbids.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn validate(self) -> Result<(), Error> {
         let width_is_right = match self.code() {
             ffi::kDLFloat6_e2m3fn | ffi::kDLFloat6_e3m2fn => self.bits() == 6,
@@ -148,7 +160,7 @@ impl DataType {
         if width_is_right && self.element_bits() != 0 {
             return Ok(());
         }
-        let DLDataType { code: DLDataTypeCode(code), bits, lanes } = self.0;
+        let DLDataType { code: DLDataTypeCode(code), bits, lanes } = DLDataType::from(self);
         Err(error!(
             Malformed,
             "expected a valid dtype, got code {code} with {bits} bits and {lanes} lanes"
@@ -170,20 +182,20 @@ impl DataType {
 impl From<DLDataType> for DataType {
     #[inline]
     fn from(raw: DLDataType) -> Self {
-        Self(raw)
+        Self::new(raw.code, raw.bits, raw.lanes)
     }
 }
 
 impl From<DataType> for DLDataType {
     #[inline]
     fn from(dtype: DataType) -> Self {
-        dtype.0
+        Self { code: dtype.code(), bits: dtype.bits(), lanes: dtype.lanes() }
     }
 }
 
 impl fmt::Display for DataType {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let DLDataType { code, bits, lanes } = self.0;
+        let DLDataType { code, bits, lanes } = DLDataType::from(*self);
         let lane = match NAMES.iter().find(|(known, ..)| *known == code) {
             Some((_, name, None)) => alloc::format!("{name}{bits}"),
             Some(&(_, name, Some(implied))) if implied == bits => name.into(),

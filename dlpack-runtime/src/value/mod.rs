@@ -4,13 +4,14 @@ mod axes;
 mod device;
 mod dtype;
 pub(crate) mod element;
+mod extent;
 mod layout;
 mod stream;
 
-pub(crate) use axes::{Axes, MAX_RANK};
+pub(crate) use axes::{Axes, MAX_RANK, Snapshot};
 pub use device::Device;
 pub use dtype::DataType;
 pub use element::{Element, Item, ItemAxes};
-pub(crate) use layout::too_large;
+pub(crate) use extent::too_large;
 pub use layout::{Layout, Order};
 pub use stream::Stream;

@@ -42,7 +42,7 @@ impl Job<'_> {
             let view = header.implement(
                 quote!(__dlpack::AsDlpackMut),
                 quote! {
-                    #[inline]
+                    #[cfg_attr(not(debug_assertions), inline(always))]
                     fn as_dlpack_mut(&mut self) -> __dlpack::Result<__dlpack::TensorViewMut<'_>> {
                         let _ = const #facts;
                         __dlpack::as_dlpack_mut(Self::#lend_mut(self, #outermost), #name)
@@ -57,7 +57,7 @@ impl Job<'_> {
             header.implement(
                 quote!(__dlpack::AsDlpack),
                 quote! {
-                    #[inline]
+                    #[cfg_attr(not(debug_assertions), inline(always))]
                     fn as_dlpack(&self) -> __dlpack::Result<__dlpack::TensorView<'_>> {
                         #checked
                         __dlpack::as_dlpack(__dlpack::Storage::lend(self, #outermost), #name)
@@ -96,12 +96,12 @@ impl Job<'_> {
         let header = header.and(quote!(for<'__any> Self: __dlpack::Send + 'static,));
         let python = self.python(&header, quote!(impl_into_py));
         let implementation = header.implement(quote!(__dlpack::IntoDlpack), quote! {
-            #[inline]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn into_dlpack(self) -> __dlpack::Exported<Self> {
                 #checked
                 __dlpack::into_dlpack(self, __dlpack::None, #name)
             }
-            #[inline]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn __into_dlpack_with(self, __overrides: &__dlpack::Overrides) -> __dlpack::Exported<Self> {
                 #checked
                 __dlpack::into_dlpack(self, __dlpack::Some(__overrides), #name)
@@ -131,7 +131,7 @@ impl Job<'_> {
         };
         let (this, mutable) = (self.receiver(), mutable.then(|| quote!(mut)));
         quote! {
-            #[inline]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn #name<'__loan>(&'__loan #mutable #this, __outer: &__dlpack::Description<'_>)
                 -> __dlpack::Result<__dlpack::Loan<'__loan>> { #body }
         }

@@ -48,7 +48,7 @@ impl Job<'_> {
 
         let header = header.and(source_bounds).with_source();
         let adopts = header.implement(quote!(__dlpack::Adopt<__S>), quote! {
-            #[inline]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn adopt(__source: &mut __dlpack::Incoming<__S>, _: __dlpack::Method) -> __dlpack::Result<Self> {
                 #adopt
             }
@@ -57,7 +57,7 @@ impl Job<'_> {
         let imports = header.implement(
             quote!(__dlpack::FromDlpack<__S>),
             quote! {
-                #[inline]
+                #[cfg_attr(not(debug_assertions), inline(always))]
                 fn from_dlpack(__source: __S) -> __dlpack::Imported<Self, __S> {
                     let _ = <Self as __dlpack::Importable>::FACTS;
                     __dlpack::from_dlpack(__source, #name, <Self as __dlpack::Adopt<__S>>::adopt)
@@ -102,7 +102,7 @@ impl Job<'_> {
                 })
             },
             give_back: Some(quote! {
-                #[inline]
+                #[cfg_attr(not(debug_assertions), inline(always))]
                 fn give_back(&mut self, __source: &mut __dlpack::Incoming<__S>) {
                     <#ty as #the_trait>::give_back(&mut self.#member, __source);
                 }

@@ -158,7 +158,7 @@ fn share_or_copy(
     } else if tensor.descriptor().is_on_host() {
         Shared::new(py, tensor.view().copy()?)
     } else {
-        let (layout, device) = (tensor.descriptor().layout(), tensor.device());
+        let (layout, device) = (tensor.descriptor().layout().snapshot(), tensor.device());
         Err(refusal!(
             "expected {needs} for {framework}, got {layout} at {:p} on {device}: make a contiguous copy on that device",
             tensor.data_ptr()
