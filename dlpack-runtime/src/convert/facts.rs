@@ -32,6 +32,8 @@ pub struct Facts {
     pub dtype: Option<DataType>,
     /// The trailing axes of an element of flat storage.
     pub item_axes: ItemAxes,
+    /// The alignment of an element of flat storage.
+    pub item_align: usize,
     /// Whether it has a shape of its own.
     pub rank: Rank,
     /// The number of elements, for inline storage.
@@ -51,6 +53,7 @@ impl Facts {
     pub const UNKNOWN: Self = Self {
         dtype: None,
         item_axes: ItemAxes::NONE,
+        item_align: 1,
         rank: Rank::Dynamic,
         inline_len: None,
         host_only: false,
@@ -64,6 +67,7 @@ impl Facts {
         Self {
             dtype: Some(T::DTYPE),
             item_axes: T::AXES,
+            item_align: align_of::<T>(),
             rank: Rank::Flat,
             inline_len: None,
             host_only: true,

@@ -33,12 +33,12 @@ impl Description<'_> {
             return Err(error!(Rank, "expected one stride for each of {outer} axes, got {given}"));
         }
 
-        // From here on, strides and the offset count scalars of `dtype`.
+        // From here on, strides count scalars of `dtype`, and the offset counts bytes.
         let units = Units { dtype, scalars };
         let strides_unit = if new_strides.is_some() { Unit::Elements } else { spec.strides_unit };
         let offset = match (new_offset, self.offset) {
-            (Some(offset), _) => Some(units.to_scalars(offset, Unit::Elements)?),
-            (None, Some(offset)) => Some(units.to_scalars(offset, spec.offset_unit)?),
+            (Some(offset), _) => Some(units.to_bytes(offset, Unit::Elements)?),
+            (None, Some(offset)) => Some(units.to_bytes(offset, spec.offset_unit)?),
             (None, None) => None,
         };
         let mut axes = Axes::new(outer + trailing.len())?;
@@ -57,7 +57,7 @@ impl Description<'_> {
         let stepping = Stepping { strides, unit: strides_unit, units, outer, order: spec.order };
         stepping.fill(shape, steps)?;
         if let Some(k) = inferred {
-            let room = units.count_in(stored.bytes).saturating_sub(offset.unwrap_or(0));
+            let room = units.count_in((stored.bytes as i64).saturating_sub(offset.unwrap_or(0)));
             shape[k] = if strides.is_some() {
                 largest_fit(k, shape, steps, room)
             } else {
@@ -96,12 +96,11 @@ impl Description<'_> {
                 matters,
             )?;
         }
-        let offset = units.to_bytes(offset.unwrap_or(0))?;
         // Host buffers export as CPU memory, unless the type asks for the device that pinned them.
         let device = self
             .device
             .or_else(|| spec.device.filter(|&kind| kind != ffi::kDLCPU).map(|_| stored.device));
-        let loan = region.lay_out(dtype, device, layout, offset)?;
+        let loan = region.lay_out(dtype, device, layout, offset.unwrap_or(0))?;
         self.check(loan, self.shape.is_some() || !trailing.is_empty())
     }
 }
@@ -123,15 +122,18 @@ impl Units {
                 total if total % bits == 0 => Ok(total / bits),
                 _ => Err(error!(
                     Layout,
-                    "expected a stride or offset of whole {dtype} elements, got {value} bytes"
+                    "expected a stride of whole {dtype} elements, got {value} bytes"
                 )),
             },
         }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn to_bytes(self, scalars: i64) -> Result<i64, Error> {
-        let dtype = self.dtype;
+    fn to_bytes(self, value: i64, unit: Unit) -> Result<i64, Error> {
+        if unit == Unit::Bytes {
+            return Ok(value);
+        }
+        let (dtype, scalars) = (self.dtype, self.to_scalars(value, unit)?);
         match scalars.checked_mul(dtype.element_bits() as i64).ok_or_else(too_large)? {
             bits if bits % 8 == 0 => Ok(bits / 8),
             _ => Err(error!(
@@ -142,10 +144,10 @@ impl Units {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn count_in(self, bytes: usize) -> i64 {
+    fn count_in(self, bytes: i64) -> i64 {
         match self.dtype.whole_bytes() {
-            Some(size) => (bytes / size) as i64,
-            None => (bytes as i64).saturating_mul(8) / self.dtype.element_bits() as i64,
+            Some(size) => bytes / size as i64,
+            None => bytes.saturating_mul(8) / self.dtype.element_bits() as i64,
         }
     }
 }

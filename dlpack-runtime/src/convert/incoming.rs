@@ -196,8 +196,8 @@ impl Incoming<ManagedTensor> {
     /// Takes the whole tensor.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn take_tensor(&mut self) -> Result<ManagedTensor, Error> {
-        // SAFETY: these are the parts of one tensor.
         self.take(|descriptor, owner| {
+            // SAFETY: these are the parts of one tensor.
             Ok(unsafe { ManagedTensor::from_parts(descriptor.clone(), owner.take()) })
         })
     }

@@ -28,17 +28,22 @@ impl<'p> Plan<'p> {
         source_owns: bool,
     ) -> Result<Self, Error> {
         let mut plan = Self { tensor, spec, facts, copy: false };
-        if let Some(kind) = mismatch(tensor.dtype(), tensor.layout().shape(), spec, facts) {
+        let flat = matches!(facts.rank, Rank::Flat);
+        // Storage with a shape of its own checks it, and can name its axes.
+        let constrains = flat || spec.shape_list.is_some() || spec.rank.is_some();
+        if let Some(kind) =
+            mismatch(tensor.dtype(), tensor.layout().shape(), spec, facts).filter(|_| constrains)
+        {
             let (dtype, axes) = (tensor.dtype(), tensor.layout().snapshot());
             return Err(aside(move || mismatch_error(kind, dtype, axes, spec, facts)));
         }
-        if !matches!(facts.rank, Rank::Flat) {
-            spec.check_device(tensor.device())?;
+        spec.check_device(tensor.device())?;
+        if !flat {
             return Ok(plan);
         }
-        spec.check_device(tensor.device())?;
         if spec.copy {
-            let aligned = tensor.start().base.addr() % tensor.dtype().alignment() == 0;
+            let aligned =
+                tensor.start().base.addr() % tensor.dtype().alignment().max(facts.item_align) == 0;
             plan.copy =
                 !(facts.adopts && source_owns && aligned && plan.unsuitable_layout().is_none());
         }

@@ -118,7 +118,7 @@ pub(super) enum Other {
     Shared(Arc<Owner>),
     /// An exported value, and the memory that was moved out of it. They drop in that order.
     #[cfg_attr(not(feature = "python"), expect(dead_code))]
-    Vacated(Owner, Owner),
+    Vacated(#[allow(dead_code, reason = "it is held to be dropped")] Owner, Owner),
 }
 
 /// Releases a tensor's memory when dropped.
