@@ -38,7 +38,20 @@ struct Row {
     merge: fn(u8, u8) -> u8,
 }
 
+#[derive(IntoDlpack)]
+#[dlpack(
+    shape = [self.raw | 1, usize::from(matches!(Some(self.raw), Some(raw) if raw < 2))],
+    strides = [1, 3_000_000_000],
+    data = &self.values,
+)]
+struct Column {
+    values: Vec<u8>,
+    raw: u8,
+}
+
 fn main() {
+    assert_eq!(Column { values: vec![0], raw: 0 }.as_dlpack().unwrap().shape(), [1, 1]);
+
     let block = Block { values: vec![0; 12], rows: 1 };
     assert_eq!(block.as_dlpack().unwrap().shape(), [2, 1, 3, 1, 2, 1]);
 

@@ -6,7 +6,7 @@ use proc_macro2::{Spacing, TokenStream, TokenTree};
 /// Keywords after which an operand, a pattern or a type follows.
 const LEADING: &[&str] = &[
     "as", "async", "break", "const", "dyn", "else", "fn", "for", "if", "impl", "in", "let", "loop",
-    "match", "move", "mut", "raw", "ref", "return", "unsafe", "while",
+    "match", "move", "mut", "ref", "return", "unsafe", "while",
 ];
 
 /// What the tokens read so far allow next.
@@ -120,9 +120,7 @@ pub fn first_fault(tokens: &TokenStream) -> Option<(TokenTree, &'static str)> {
         scanner.step(tree);
         previous = Some(tree);
     }
-    // A name such as `raw` is leading and yet may end an expression.
-    let dangling = !scanner.at_top()
-        || (scanner.expect != Expect::Operator && matches!(previous, Some(TokenTree::Punct(_))));
+    let dangling = !scanner.at_top() || scanner.expect != Expect::Operator;
     let is_open_range =
         trees.len() > 2 && trees[trees.len() - 2..].iter().all(|t| is_punct(t, '.'));
     let last = previous.filter(|_| dangling && !is_open_range)?;

@@ -75,7 +75,7 @@ pub fn bare_names(tokens: &TokenStream) -> Vec<Ident> {
         if !(is_member || in_path || is_called || precedes(trees, at, '!')) {
             names.push(word.clone());
         }
-        word == "let" || word == "match" || word == "for"
+        ["let", "match", "matches", "for"].iter().any(|binder| word == binder)
     });
     if binds { Vec::new() } else { names }
 }
