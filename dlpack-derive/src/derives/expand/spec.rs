@@ -24,7 +24,7 @@ pub fn constant(entry: &Entry) -> TokenStream {
 /// The value of an entry that is a plain number, which needs no check.
 pub fn literal(entry: &Entry) -> Option<i64> {
     match sole(&entry.tokens)? {
-        TokenTree::Literal(number) => number.to_string().parse().ok(),
+        TokenTree::Literal(number) => number.to_string().replace('_', "").parse().ok(),
         _ => None,
     }
 }
