@@ -47,6 +47,8 @@ fn each_scalar_has_its_dtype() {
         true => "bool", UncheckedBool(1) => "bool",
         i8::MIN => "int8", i16::MIN => "int16", i32::MIN => "int32", i64::MIN => "int64",
         u8::MAX => "uint8", u16::MAX => "uint16", u32::MAX => "uint32", u64::MAX => "uint64",
+        i128::MIN => "int128", u128::MAX => "uint128",
+        Complex::new(bf16::ONE, bf16::PI) => "bcomplex32",
         f16::PI => "float16", bf16::PI => "bfloat16", 0.1_f32 => "float32", 0.1_f64 => "float64",
         Complex::new(f16::ONE, f16::PI) => "complex32",
         Complex::new(1.0_f32, 2.0) => "complex64",
@@ -99,6 +101,7 @@ fn arrays_and_derived_elements_add_trailing_axes() {
     crosses_as([7_u8], "uint8", &[1]);
     crosses_as([[1_i16, 2, 3], [4, 5, 6]], "int16", &[2, 3]);
     crosses_as([Complex::new(1.0_f32, 2.0); 3], "complex64", &[3]);
+    crosses_as([[[[7_u8; 4]; 3]; 2]; 1], "uint8", &[1, 2, 3, 4]);
     crosses_as(pixel, "uint8", &[3]);
     crosses_as([pixel; 4], "uint8", &[4, 3]);
     crosses_as(Stereo(pixel, pixel), "uint8", &[2, 3]);
@@ -108,7 +111,7 @@ fn arrays_and_derived_elements_add_trailing_axes() {
 fn a_derived_element_may_be_generic() {
     #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable, Element)]
     #[repr(C, packed)]
-    struct Pair<T: Copy>(T, T);
+    struct Pair<T>(T, T);
 
     crosses_as(Pair(1_u8, 2), "uint8", &[2]);
     assert_eq!(<Pair<f64> as Element>::DTYPE, DataType::F64);

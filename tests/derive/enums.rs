@@ -99,7 +99,7 @@ impl From<Below<Buffer<u8>, 100>> for Even {
 
 impl Even {
     fn validate(&self) -> Result<(), &'static str> {
-        if self.0[0] % 2 == 0 { Ok(()) } else { Err("odd") }
+        if self.0[0].is_multiple_of(2) { Ok(()) } else { Err("odd") }
     }
 }
 

@@ -273,6 +273,7 @@ fn memory_that_a_conversion_keeps_is_not_also_handed_back() {
 fn memory_that_one_variant_keeps_is_not_given_to_the_next() {
     #[derive(FromDlpack)]
     #[expect(dead_code, reason = "no variant may be made")]
+    #[allow(clippy::large_enum_variant)]
     enum Either {
         Thief(Thief),
         Adopted(Raw),

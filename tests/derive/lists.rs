@@ -174,3 +174,26 @@ fn order_c_is_the_default_spelt_out() {
 
     assert_eq!(Rows(ramp(6)).into_dlpack().unwrap().strides(), [3, 1]);
 }
+
+#[test]
+fn braces_tell_a_lowercase_constant_from_a_field() {
+    #[expect(non_upper_case_globals)]
+    const lanes: usize = 2;
+    #[derive(IntoDlpack)]
+    #[dlpack(shape = [_, { lanes }])]
+    struct Lanes(#[dlpack(data)] Vec<u8>);
+
+    assert_eq!(Lanes(ramp(6)).into_dlpack().unwrap().shape(), [3, 2]);
+}
+
+#[test]
+fn a_wrapper_with_no_shape_refuses_in_the_words_of_the_type_inside() {
+    #[derive(FromDlpack)]
+    struct Photo {
+        #[dlpack(data)]
+        _image: Image,
+    }
+    let text = "cannot import Photo: expected uint8[height, width, 3], got float32[1, 1, 4]";
+    let error = refusal::<Photo>(tensor(ramp::<f32>(4), &[1, 1, 4]));
+    assert_eq!(error.to_string(), text);
+}

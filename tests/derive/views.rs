@@ -144,3 +144,20 @@ fn borrowing_types_nest() {
     assert_eq!(wrapped.0[[1, 0]], 2);
     assert_eq!(wrapped.as_dlpack().unwrap().data_ptr(), input.data_ptr());
 }
+
+#[test]
+fn rc_storage_imports_by_copy_and_lends_read_only() {
+    #[derive(AsDlpack, FromDlpack)]
+    #[dlpack(shape = [_])]
+    struct Shared<S>(#[dlpack(data, copy)] S);
+
+    let input = tensor(ramp::<u8>(3), &[3]);
+    let slice = Shared::<Rc<[u8]>>::from_dlpack(input.view()).unwrap();
+    let vec = Shared::<Rc<Vec<u8>>>::from_dlpack(input).unwrap();
+    for (view, start) in [(slice.as_dlpack(), slice.0.as_ptr()), (vec.as_dlpack(), vec.0.as_ptr())]
+    {
+        let view = view.unwrap();
+        assert_eq!((view.data_ptr().addr(), view.is_read_only()), (start.addr(), true));
+        assert_eq!(values::<u8>(view), ramp(3));
+    }
+}
