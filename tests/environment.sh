@@ -1,5 +1,5 @@
 # Sourced by the scripts that need Python. Makes the environment under target/ if it is missing or
-# out of date, and sets UV, PYTHON and DLPACK_INCLUDE.
+# out of date, and sets UV, PYTHON, PYO3_PYTHON and DLPACK_INCLUDE.
 
 envs="$PWD/target/envs"
 export UV="$envs/uv/bin/uv" PYTHON="$envs/main/bin/python"
@@ -14,3 +14,5 @@ fi
 export PYO3_PYTHON="$PYTHON"
 DLPACK_INCLUDE="$("$PYTHON" -c 'import sysconfig; print(sysconfig.get_path("platlib"))')/tvm_ffi/include"
 export DLPACK_INCLUDE
+
+step() { printf '\n=== %s (%d s)\n' "$1" "$SECONDS"; }

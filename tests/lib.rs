@@ -1,1 +1,19 @@
-//! dlpack-tests
+//! Compiles the code in the README and the manual, and links the C side of the tests.
+
+macro_rules! pages {
+    ($($(#[$condition:meta])* $name:ident = $path:literal;)*) => {$(
+        #[cfg(doctest)]
+        $(#[$condition])*
+        #[doc = include_str!($path)]
+        struct $name;
+    )*};
+}
+
+pages! {
+    Readme = "../README.md";
+    Attributes = "../docs/attributes.md";
+    Storage = "../docs/storage.md";
+    Safety = "../docs/safety.md";
+    #[cfg(feature = "python")]
+    Python = "../docs/python.md";
+}

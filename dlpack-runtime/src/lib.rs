@@ -1,5 +1,43 @@
-//! Share your own tensor types through [DLPack](https://dmlc.github.io/dlpack/latest/), with no copy
-//! and no `unsafe`.
+//! Share your own tensor types with NumPy, PyTorch, JAX, C and other Rust libraries through
+//! [DLPack](https://dmlc.github.io/dlpack/latest/), with no copy and no `unsafe`.
+//!
+//! ```
+//! use dlpack_runtime::{Buffer, Device, FromDlpack, IntoDlpack, ManagedTensor};
+//!
+//! #[derive(IntoDlpack, FromDlpack)]
+//! struct Volume {
+//!     #[dlpack(data)]
+//!     voxels: Buffer<f32>,
+//!     #[dlpack(shape)]
+//!     shape: [usize; 3],
+//!     #[dlpack(device)]
+//!     device: Device,
+//! }
+//!
+//! let volume = Volume { voxels: vec![0.0; 24].into(), shape: [2, 3, 4], device: Device::CPU };
+//! let tensor: ManagedTensor = volume.into_dlpack()?; // One allocation, no copy.
+//! let volume = Volume::from_dlpack(tensor)?; // No allocation, no copy.
+//! assert_eq!(volume.shape, [2, 3, 4]);
+//! # Ok::<(), dlpack_runtime::Error>(())
+//! ```
+//!
+//! | to | see |
+//! | --- | --- |
+//! | describe your type | the attributes of the `IntoDlpack` derive |
+//! | give it away, or lend it | the traits [`IntoDlpack`](trait@IntoDlpack), [`AsDlpack`](trait@AsDlpack) and [`AsDlpackMut`](trait@AsDlpackMut) |
+//! | take a tensor in | the trait [`FromDlpack`](trait@FromDlpack), with [`Buffer`], [`BufferMut`] or [`DeviceBuffer`] as storage |
+//! | talk to C | [`ManagedTensor::into_raw`], [`ManagedTensor::from_raw`] and [`TensorView::with_raw`] |
+//!
+//! # Features
+//!
+//! | feature | adds |
+//! | --- | --- |
+//! | `std` (default) | vector copies chosen at run time, and deleters that contain a panic. Without it the crate is `no_std` with `alloc` |
+//! | `derive` (default) | the macros |
+//! | `python` | the module `python`: arguments and results for PyO3 |
+//! | `ndarray`, `nalgebra`, `image`, `arrow`, `bytes`, `safetensors`, `candle`, `ort`, `cudarc` | conversions for that library's types |
+//! | `half`, `num-complex` | their types as elements |
+//! | `smallvec` | `SmallVec` as a shape |
 
 #![no_std]
 #![cfg_attr(docsrs, feature(doc_cfg))]
@@ -36,8 +74,9 @@ pub mod __private;
 pub use adapters::*;
 pub use convert::{AsDlpack, AsDlpackMut, ExportBuilder, FromDlpack, IntoDlpack, Source};
 #[cfg(feature = "derive")]
-#[allow(unused_imports)]
-pub use dlpack_derive::*;
+pub use dlpack_derive::{AsDlpack, AsDlpackMut, Element, FromDlpack, IntoDlpack};
+#[cfg(all(feature = "derive", feature = "python"))]
+pub use dlpack_derive::dlpack_methods;
 pub use error::{Error, ErrorKind, Rejected};
 pub use storage::{Buffer, BufferMut, DeviceBuffer};
 pub use tensor::{DeviceOwner, ManagedTensor, TensorView, TensorViewMut};
