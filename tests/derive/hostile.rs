@@ -145,7 +145,8 @@ fn a_panic_in_drop_stops_at_the_deleter() {
     struct Bomb;
     impl Drop for Bomb {
         fn drop(&mut self) {
-            explode()
+            // This payload must be leaked, or the chain might never end, so it takes no memory.
+            resume_unwind(Box::new(()));
         }
     }
     #[derive(IntoDlpack)]
