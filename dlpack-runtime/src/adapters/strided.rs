@@ -17,14 +17,18 @@ pub(super) const fn facts<T: Element>(rank: Option<usize>, access: Access) -> Fa
     Facts { rank, item_axes: ItemAxes::NONE, ..Facts::flat::<T>(access) }
 }
 
-/// Checks that a tensor has the dtype and the axes of an array of `T`s that `spec` describes.
+/// Checks that a tensor has the dtype and the axes of an array of `T`s, with `rank` axes of its own if
+/// that is fixed. Returns the sizes of those axes.
 #[inline]
-pub(super) fn check_kind<T: Element, S: Source>(
+pub(super) fn own_shape<T: Element, S: Source>(
     source: &Incoming<S>,
-    spec: &Spec,
-) -> Result<(), Error> {
+    rank: Option<usize>,
+) -> Result<&[i64], Error> {
+    let shape = source.descriptor()?.layout().shape();
+    let rank = rank.unwrap_or(shape.len().saturating_sub(T::AXES.rank()));
     let facts = const { Facts { item_axes: T::AXES, ..facts::<T>(None, Access::Either) } };
-    source.plan(spec, &facts).map(drop)
+    source.plan(&Spec { rank: Some(rank), ..Spec::named("") }, &facts)?;
+    Ok(&shape[..rank])
 }
 
 /// Whose the memory between an array's elements is.

@@ -12,8 +12,8 @@ use nalgebra::{
 use super::export::{Inline, OnHeap};
 use super::is_vector;
 use crate::adapters::imports;
-use crate::adapters::strided::{Strided, check_kind};
-use crate::convert::{Adopt, CopyIn, Facts, Importable, Incoming, Method, Spec, Storage};
+use crate::adapters::strided::{Strided, own_shape};
+use crate::convert::{Adopt, CopyIn, Facts, Importable, Incoming, Method, Storage};
 use crate::tensor::Descriptor;
 use crate::value::Order;
 use crate::{Element, Error, ErrorKind, Source, TensorView, TensorViewMut};
@@ -30,10 +30,8 @@ fn dim_name<D: Dim>() -> String {
 /// The rows and columns of a tensor that has the dtype of `T`, and a shape that the two allow.
 #[inline]
 fn shape<T: Element, R: Dim, C: Dim, S: Source>(source: &Incoming<S>) -> Result<(R, C), Error> {
-    check_kind::<T, S>(source, &const { Spec::named("") })?;
     let tensor = source.descriptor()?;
-    let sizes = tensor.layout().shape();
-    let (kind, shape) = match sizes[..sizes.len() - T::AXES.rank()] {
+    let (kind, shape) = match *own_shape::<T, S>(source, None)? {
         [rows] if is_vector::<C>() => (ErrorKind::Shape, dim(rows as usize).zip(dim(1))),
         [rows, columns] => (ErrorKind::Shape, dim(rows as usize).zip(dim(columns as usize))),
         _ => (ErrorKind::Rank, None),
@@ -48,29 +46,28 @@ fn shape<T: Element, R: Dim, C: Dim, S: Source>(source: &Incoming<S>) -> Result<
     })
 }
 
-/// The strides of a tensor of rank 1 or 2, if `RS` and `CS` allow them.
+/// The strides of a tensor of rank 1 or 2, if its columns are packed and `RS` and `CS` allow them.
+///
+/// With any other row stride, nalgebra's safe code leaves the matrix: its iterators at 0, and its
+/// `axpy` and products above 1.
 #[inline]
 fn strides<T: Element, RS: Dim, CS: Dim>(
     elements: &Strided<'_, T>,
     tensor: &Descriptor,
 ) -> Result<(RS, CS), Error> {
-    /// Where the stride cannot matter, the type's own serves, or else `packed`.
-    fn stride<D: Dim>(axis: (usize, isize), is_empty: bool, packed: usize) -> Option<D> {
-        match axis {
-            _ if is_empty => dim(D::try_to_usize().unwrap_or(packed)),
-            // nalgebra's iterators leave the matrix if a stride is zero.
-            (1, _) => dim(D::try_to_usize().unwrap_or(packed)).filter(|d: &D| d.value() != 0),
-            (_, stride) => dim(usize::try_from(stride).ok().filter(|&stride| stride != 0)?),
-        }
-    }
-
-    let (mut axes, is_empty) = (elements.axes(), tensor.layout().count() == 0);
-    let [rows, columns] = array::from_fn(|_| axes.next().unwrap_or((1, 0)));
-    stride(rows, is_empty, 1).zip(stride(columns, is_empty, rows.0)).ok_or_else(|| {
-        let (down, across) = (dim_name::<RS>(), dim_name::<CS>());
+    let mut axes = elements.axes();
+    let [(rows, down), (columns, across)] = array::from_fn(|_| axes.next().unwrap_or((1, 0)));
+    // Where a stride cannot matter, the type's own serves.
+    let is_empty = rows == 0 || columns == 0;
+    let down = (is_empty || rows == 1 || down == 1).then_some(1);
+    let across = match is_empty || columns == 1 {
+        true => Some(CS::try_to_usize().unwrap_or(rows)),
+        false => usize::try_from(across).ok().filter(|&across| across != 0),
+    };
+    down.and_then(dim).zip(across.and_then(dim)).ok_or_else(|| {
         tensor.layout_error(
-            &alloc::format!("positive strides [{down}, {across}]"),
-            "pass a column-major array, give the view `Dyn` strides, or `copy` into a matrix",
+            &alloc::format!("the positive strides [1, {}]", dim_name::<CS>()),
+            "pass a column-major tensor, such as the transpose of a row-major one, or add `copy` to a matrix as a data field",
         )
     })
 }

@@ -7,9 +7,9 @@ use core::{fmt, mem};
 use ndarray::{ArrayRef, ArrayView, ArrayViewMut, Dimension};
 
 use super::export::outgoing;
-use super::import::{check, empty, view, view_mut};
+use super::import::{empty, view, view_mut};
 use crate::adapters::imports;
-use crate::adapters::strided::{Gaps, Outgoing, facts};
+use crate::adapters::strided::{Gaps, Outgoing, facts, own_shape};
 use crate::convert::{
     Access, Adopt, Description, Facts, Importable, Incoming, Method, Storage, exports,
 };
@@ -138,10 +138,10 @@ macro_rules! handle {
         impl<T: Element, D: Dimension + 'static> Adopt<ManagedTensor> for $Handle<T, D> {
             #[inline]
             fn adopt(source: &mut Incoming<ManagedTensor>, _: Method) -> Result<Self, Error> {
-                check::<T, D, _>(source)?;
+                own_shape::<T, _>(source, D::NDIM)?;
                 source.take(|tensor, owner| {
-                    // SAFETY: it has passed the check, and the owner keeps it alive and frozen. A
-                    // mutable view is used only after the upgrade, which makes it the owner's alone.
+                    // SAFETY: the owner keeps the memory alive and frozen. A mutable view
+                    // is used only after the upgrade, which makes it the owner's alone.
                     let view = unsafe { $view(tensor) }?;
                     if matches!(Access::$access, Access::Writable) {
                         owner.upgrade()?;

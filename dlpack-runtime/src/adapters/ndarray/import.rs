@@ -10,23 +10,13 @@ use ndarray::{
 
 use super::export::outgoing;
 use crate::adapters::imports;
-use crate::adapters::strided::{Gaps, Strided, check_kind};
-use crate::convert::{Adopt, CopyIn, Facts, Importable, Incoming, Method, Spec, Storage};
+use crate::adapters::strided::{Gaps, Strided, own_shape};
+use crate::convert::{Adopt, CopyIn, Facts, Importable, Incoming, Method, Storage};
 use crate::error::error;
 use crate::tensor::Descriptor;
 use crate::{Element, Error, Source, TensorView, TensorViewMut};
 
-/// Checks that the tensor has the dtype of `T` and the rank of `D`.
-#[inline]
-pub(super) fn check<T: Element, D: Dimension, S: Source>(
-    source: &Incoming<S>,
-) -> Result<(), Error> {
-    check_kind::<T, S>(source, &const { Spec { rank: D::NDIM, ..Spec::named("") } })
-}
-
 /// Builds a view with `from_shape_ptr`, which takes only forward strides, and turns its axes round.
-///
-/// The rank must be that of `D`.
 #[inline]
 fn build<T: Element, D: Dimension, R: RawData<Elem = T>>(
     tensor: &Strided<'_, T>,
@@ -46,9 +36,11 @@ fn build<T: Element, D: Dimension, R: RawData<Elem = T>>(
     view
 }
 
+/// The tensor must have the rank of `D`.
+///
 /// # Safety
 ///
-/// The tensor has passed [`check`], and its elements are alive and frozen while the view is used.
+/// The elements are alive and frozen while the view is used.
 #[inline]
 pub(super) unsafe fn view<'a, T: Element, D: Dimension>(
     tensor: &Descriptor,
@@ -95,8 +87,8 @@ importable!(Array<T, D>, ArcArray<T, D>, ArrayView<'_, T, D>, ArrayViewMut<'_, T
 impl<'a, 'v: 'a, T: Element, D: Dimension> Adopt<TensorView<'v>> for ArrayView<'a, T, D> {
     #[inline]
     fn adopt(source: &mut Incoming<TensorView<'v>>, _: Method) -> Result<Self, Error> {
-        check::<T, D, _>(source)?;
-        // SAFETY: it has passed the check, and a view's elements are alive and frozen for `'v`.
+        own_shape::<T, _>(source, D::NDIM)?;
+        // SAFETY: a view's elements are alive and frozen for `'v`.
         unsafe { view(source.descriptor()?) }
     }
 }
@@ -105,9 +97,8 @@ impl<'a, 'v: 'a, T: Element, D: Dimension> Adopt<TensorView<'v>> for ArrayView<'
 impl<'a, T: Element, D: Dimension> Adopt<TensorViewMut<'a>> for ArrayViewMut<'a, T, D> {
     #[inline]
     fn adopt(source: &mut Incoming<TensorViewMut<'a>>, _: Method) -> Result<Self, Error> {
-        check::<T, D, _>(source)?;
-        // SAFETY: it has passed the check, and the elements are exclusive for `'a`. Once taken, the
-        // source cannot reach them.
+        own_shape::<T, _>(source, D::NDIM)?;
+        // SAFETY: the elements are exclusive for `'a`, and once taken, the source cannot reach them.
         let view = unsafe { view_mut(source.descriptor()?) }?;
         source.mark_taken();
         Ok(view)
@@ -131,9 +122,8 @@ imports!(['a, T: Element, D: Dimension] ArrayViewMut<'a, T, D>, TensorViewMut<'a
 #[diagnostic::do_not_recommend]
 impl<T: Element, D: Dimension, S: Source> CopyIn<S> for Array<T, D> {
     fn copy_in(source: &mut Incoming<S>, _: Method) -> Result<Self, Error> {
-        check::<T, D, S>(source)?;
-        let sizes = source.descriptor()?.layout().shape();
-        let mut shape = D::zeros(sizes.len() - T::AXES.rank());
+        let sizes = own_shape::<T, S>(source, D::NDIM)?;
+        let mut shape = D::zeros(sizes.len());
         (0..shape.ndim()).for_each(|k| shape[k] = sizes[k] as usize);
         let elements = Vec::copy_in(source, Method::OWN)?;
         Self::from_shape_vec(shape, elements).map_err(|cause| error!(Shape, "{cause}"))

@@ -9,15 +9,17 @@ use crate::ffi::{self, DLDeviceType};
 use crate::{Device, Error};
 
 /// The first entry of a kind is the one that a `Device` becomes.
-const DEVICES: [(DLDeviceType, AllocationDevice<'_>, MemoryType); 8] = [
-    (ffi::kDLCPU, AllocationDevice::CPU, MemoryType::Default),
-    (ffi::kDLCPU, AllocationDevice::OPENVINO_CPU, MemoryType::Default),
-    (ffi::kDLCUDA, AllocationDevice::CUDA, MemoryType::Default),
-    (ffi::kDLCUDAHost, AllocationDevice::CUDA_PINNED, MemoryType::CPUOutput),
-    (ffi::kDLROCM, AllocationDevice::HIP, MemoryType::Default),
-    (ffi::kDLROCMHost, AllocationDevice::HIP_PINNED, MemoryType::CPUOutput),
-    (ffi::kDLAscend, AllocationDevice::CANN, MemoryType::Default),
-    (ffi::kDLWebGPU, AllocationDevice::WEBGPU_BUFFER, MemoryType::Default),
+const DEVICES: [(DLDeviceType, &str, MemoryType); 9] = [
+    (ffi::kDLCPU, "Cpu", MemoryType::Default),
+    (ffi::kDLCPU, "OpenVINO_CPU", MemoryType::Default),
+    (ffi::kDLCUDA, "Cuda", MemoryType::Default),
+    (ffi::kDLCUDAHost, "CudaPinned", MemoryType::CPUOutput),
+    (ffi::kDLROCM, "Hip", MemoryType::Default),
+    (ffi::kDLROCMHost, "HipPinned", MemoryType::CPUOutput),
+    (ffi::kDLAscend, "Cann", MemoryType::Default),
+    (ffi::kDLWebGPU, "WebGPU_Buffer", MemoryType::Default),
+    // ONNX Runtime 1.32 takes the name above, and reports this one.
+    (ffi::kDLWebGPU, "WebGPU_Buf", MemoryType::Default),
 ];
 
 impl TryFrom<&MemoryInfo<'_>> for Device {
@@ -26,7 +28,7 @@ impl TryFrom<&MemoryInfo<'_>> for Device {
     /// Refuses an allocation device that has no DLPack code, such as DirectML.
     fn try_from(info: &MemoryInfo<'_>) -> Result<Self, Error> {
         let name = info.allocation_device();
-        match DEVICES.into_iter().find(|(_, known, _)| *known == name) {
+        match DEVICES.into_iter().find(|(_, known, _)| name == **known) {
             Some((ffi::kDLCPU, ..)) => Ok(Self::CPU),
             Some((kind, ..)) => Ok(Self::new(kind, info.device_id())),
             None => {
@@ -61,7 +63,7 @@ impl TryFrom<Device> for MemoryInfo<'static> {
                 "expected a device that ONNX Runtime has, got {device}: move the tensor to the CPU"
             ));
         };
-        Self::new(name, device.id(), AllocatorType::Device, memory)
+        Self::new(AllocationDevice::new(name), device.id(), AllocatorType::Device, memory)
             .map_err(|cause| error!(Device, "ONNX Runtime refused the device {device}: {cause}"))
     }
 }

@@ -3,7 +3,6 @@
 use core::fmt::Debug;
 use core::ptr::NonNull;
 
-use half::{bf16, f16};
 use ort::memory::MemoryInfo;
 use ort::value::{
     DynTensorRef, PrimitiveTensorElementType, Shape, TensorRef, TensorRefMut,
@@ -86,8 +85,13 @@ impl<'a, 'v: 'a> Adopt<TensorView<'v>> for DynTensorRef<'a> {
                 }
             )*};
         }
-        borrow_as!(bool, i8, i16, i32, i64, u8, u16, u32, u64, f16, bf16, f32, f64);
-        Err(error!(DataType, "expected a dtype that ort can borrow, got {dtype}: convert it first"))
+        borrow_as!(bool, i8, i16, i32, i64, u8, u16, u32, u64, f32, f64);
+        #[cfg(feature = "half")]
+        borrow_as!(half::f16, half::bf16);
+        Err(error!(
+            DataType,
+            "expected a dtype that ort can borrow, got {dtype}: convert it, or for 16-bit floats enable the feature `half`"
+        ))
     }
 }
 
