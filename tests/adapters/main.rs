@@ -1,1 +1,21 @@
-//! Adapters.
+//! Each adapter against its real library. `run` finds ONNX Runtime and enables every feature.
+
+#[cfg(feature = "arrow")]
+mod arrow;
+#[cfg(feature = "bytes")]
+mod bytes;
+#[cfg(feature = "candle")]
+mod candle;
+#[cfg(feature = "image")]
+mod image;
+#[cfg(feature = "nalgebra")]
+mod nalgebra;
+#[cfg(feature = "ndarray")]
+mod ndarray;
+#[cfg(feature = "ort")]
+mod ort;
+#[cfg(feature = "safetensors")]
+mod safetensors;
+
+#[allow(dead_code, reason = "each adapter is optional")]
+mod support;
