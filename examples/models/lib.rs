@@ -1,1 +1,10 @@
-//! dlpack-model-examples
+//! A Python module that maps a safetensors checkpoint, and runs a sentence encoder through ort.
+
+mod checkpoint;
+mod encoder;
+
+#[pyo3::pymodule]
+mod models {
+    #[pymodule_export]
+    use super::{checkpoint::map_checkpoint, encoder::Encoder};
+}

@@ -1,0 +1,18 @@
+//! Hands every weight of a checkpoint to Python, and reads none of them.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::path::PathBuf;
+
+use dlpack_runtime::ManagedTensor;
+use dlpack_runtime::safetensors::Checkpoint;
+use pyo3::prelude::*;
+
+/// Maps the file, which must not change while any of its tensors lives, and returns them by name.
+#[pyfunction]
+pub fn map_checkpoint(path: PathBuf) -> PyResult<BTreeMap<String, ManagedTensor>> {
+    let file = File::open(path)?;
+    // SAFETY: the caller keeps the file unchanged, as every loader that maps one requires.
+    let checkpoint = unsafe { Checkpoint::map(&file) }?;
+    checkpoint.tensors().map(|(name, tensor)| Ok((name.into(), tensor?))).collect()
+}
