@@ -5,6 +5,7 @@
 
 use alloc::vec;
 use core::ffi::{c_int, c_uint, c_void};
+use core::marker::PhantomData;
 use core::mem::transmute;
 use core::ptr::{self, NonNull};
 
@@ -14,8 +15,9 @@ use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyCapsule, PyType};
 
 use super::{Tensor, format};
-use crate::Error;
 use crate::tensor::Descriptor;
+use crate::value::Layout;
+use crate::{DataType, Device, Error};
 
 /// Up to this rank, making an array needs no allocation for its shape.
 const INLINE_RANK: usize = 6;
@@ -29,7 +31,7 @@ const WARN_ON_WRITE: c_int = c_int::MIN;
 /// The first fields of `PyArrayObject_fields`, after the object header.
 #[derive(Clone, Copy)]
 #[repr(C)]
-struct Array {
+struct Fields {
     data: *mut c_void,
     rank: c_int,
     shape: *const isize,
@@ -65,6 +67,64 @@ type NewFromDescr = unsafe extern "C" fn(
 ) -> *mut PyObject;
 type SetBaseObject = unsafe extern "C" fn(*mut PyObject, *mut PyObject) -> c_int;
 
+/// An array's fields. It is described before any Python code runs, which could reshape the array.
+#[derive(Clone, Copy)]
+pub(super) struct Array<'a> {
+    fields: Fields,
+    dtype: DataType,
+    object: PhantomData<&'a PyObject>,
+}
+
+impl Array<'_> {
+    /// The memory lives as long as the array does.
+    pub(super) fn describe(self) -> Result<Descriptor, Error> {
+        let Fields { data, rank, .. } = self.fields;
+        format::describe(data, self.dtype, self.is_read_only(), rank as usize, |k| {
+            // SAFETY: `describe` asks only for axes below the rank.
+            let (size, stride) = unsafe { self.axis(k) };
+            (size, Some(stride))
+        })
+    }
+
+    /// The quick way to what [`describe`](Self::describe) gives, for a [usual](Layout::usual) layout.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn describe_usual(self) -> Option<Descriptor> {
+        let bytes = i64::from(self.dtype.bits() / 8);
+        let layout = Layout::usual(
+            self.fields.rank as usize,
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            |k, packed| {
+                // SAFETY: `usual` asks only for axes below the rank.
+                let (size, stride) = unsafe { self.axis(k) };
+                // Zero is never the packed stride. A product that wraps makes `Descriptor::usual` refuse.
+                (size as i64, if stride as i64 == packed.wrapping_mul(bytes) { packed } else { 0 })
+            },
+        )?;
+        let mut descriptor =
+            Descriptor::usual(self.fields.data.cast(), Device::CPU, self.dtype, layout)?;
+        descriptor.read_only = self.is_read_only();
+        Some(descriptor)
+    }
+
+    #[inline]
+    fn is_read_only(self) -> bool {
+        self.fields.flags & (WRITEABLE | WARN_ON_WRITE) != WRITEABLE
+    }
+
+    /// The size of an axis, and its stride in bytes.
+    ///
+    /// # Safety
+    ///
+    /// `k` is less than the rank.
+    #[inline]
+    unsafe fn axis(self, k: usize) -> (isize, isize) {
+        // SAFETY: the array has a size for each axis.
+        let size = unsafe { self.fields.shape.wrapping_add(k).read() };
+        // SAFETY: and a stride.
+        (size, unsafe { self.fields.strides.wrapping_add(k).read() })
+    }
+}
+
 pub(super) struct Api {
     pub(super) ndarray: Py<PyType>,
     /// The size of an object's header, which the stable ABI of free-threaded Python hides.
@@ -81,12 +141,6 @@ impl Api {
     #[inline]
     pub(super) fn get(py: Python<'_>) -> PyResult<Option<&'static Self>> {
         API.get_or_try_init(py, || Self::load(py)).map(Option::as_ref)
-    }
-
-    /// Never imports NumPy.
-    #[inline]
-    pub(super) fn loaded(py: Python<'_>) -> Option<&'static Self> {
-        API.get(py)?.as_ref()
     }
 
     #[cold]
@@ -121,35 +175,24 @@ impl Api {
         }))
     }
 
-    /// Describes an exact `ndarray`, whose memory then lives as long as it does. Gives `None` for any other
-    /// object, and for an unusual array, on which NumPy's `__dlpack__` should have its say.
-    #[inline]
-    pub(super) fn describe(&self, object: &Bound<'_, PyAny>) -> Option<Result<Descriptor, Error>> {
-        if object.get_type_ptr().cast() != self.ndarray.as_ptr() {
+    /// Reads an exact `ndarray`, if the ABI is loaded. Gives `None` for any other object, and for an odd dtype, on
+    /// which NumPy's `__dlpack__` should have its say.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn array<'a>(object: &'a Bound<'_, PyAny>) -> Option<Array<'a>> {
+        let api = API.get(object.py())?.as_ref()?;
+        if object.get_type_ptr().cast() != api.ndarray.as_ptr() {
             return None;
         }
         // SAFETY: the object is a live `ndarray` of a known ABI.
-        let array =
-            unsafe { object.as_ptr().wrapping_byte_add(self.header).cast::<Array>().read() };
+        let fields =
+            unsafe { object.as_ptr().wrapping_byte_add(api.header).cast::<Fields>().read() };
         // SAFETY: an array holds a reference to its dtype.
-        let dtype = unsafe { array.dtype.wrapping_byte_add(self.header).cast::<Dtype>().read() };
+        let dtype = unsafe { fields.dtype.wrapping_byte_add(api.header).cast::<Dtype>().read() };
         let swapped = if cfg!(target_endian = "little") { b'>' } else { b'<' };
         if !(0..BUILT_IN_TYPES).contains(&dtype.number) || dtype.byte_order == swapped {
             return None;
         }
-        let read_only = array.flags & (WRITEABLE | WARN_ON_WRITE) != WRITEABLE;
-        Some(format::describe(
-            array.data,
-            format::dtype_of(dtype.letter)?,
-            read_only,
-            array.rank as usize,
-            |k| {
-                // SAFETY: `k` is less than the rank, and the array has that many sizes.
-                let size = unsafe { array.shape.wrapping_add(k).read() };
-                // SAFETY: and that many strides.
-                (size, Some(unsafe { array.strides.wrapping_add(k).read() }))
-            },
-        ))
+        Some(Array { fields, dtype: format::dtype_of(dtype.letter)?, object: PhantomData })
     }
 
     /// An array over the memory of a host tensor, whose dtype has this `letter`.

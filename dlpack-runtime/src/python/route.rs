@@ -53,14 +53,23 @@ pub(super) struct Kind {
 }
 
 /// `torch.Tensor`, which is common enough to be found without a lock.
-static TORCH: OnceLock<(Py<PyType>, Kind)> = OnceLock::new();
+static TORCH: OnceLock<(Py<PyType>, Exchange)> = OnceLock::new();
+
+/// The exchange table, if the object is exactly a `torch.Tensor` and one has been seen before.
+#[inline]
+pub(super) fn plain_torch(object: &Bound<'_, PyAny>) -> Option<Exchange> {
+    let (class, exchange) = TORCH.get()?;
+    (class.as_ptr() == object.get_type_ptr().cast()).then_some(*exchange)
+}
 
 impl Kind {
     #[inline]
     pub(super) fn of(object: &Bound<'_, PyAny>) -> PyResult<Self> {
-        match TORCH.get() {
-            Some((class, kind)) if class.as_ptr() == object.get_type_ptr().cast() => Ok(*kind),
-            _ => Self::of_type(object.get_type()),
+        match plain_torch(object) {
+            Some(exchange) => {
+                Ok(Self { route: Route::Table(exchange), framework: Some(Framework::Torch) })
+            }
+            None => Self::of_type(object.get_type()),
         }
     }
 
@@ -89,9 +98,11 @@ impl Kind {
             route: route(class)?,
             framework: class.mro().iter().find_map(|base| framework(&base)),
         };
-        match framework(class) {
-            Some(Framework::Numpy) => drop(numpy::Api::get(py)?),
-            Some(Framework::Torch) => drop(TORCH.set((class.clone().unbind(), kind))),
+        match (framework(class), kind.route) {
+            (Some(Framework::Numpy), _) => drop(numpy::Api::get(py)?),
+            (Some(Framework::Torch), Route::Table(exchange)) => {
+                drop(TORCH.set((class.clone().unbind(), exchange)))
+            }
             _ => {}
         }
         Ok(kind)

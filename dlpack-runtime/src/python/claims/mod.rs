@@ -13,7 +13,7 @@ use pyo3::prelude::*;
 use self::registry::Registry;
 #[cfg(unix)]
 pub(super) use self::registry::lock;
-use self::spans::Span;
+pub(super) use self::spans::Span;
 use crate::error::{Error, error};
 use crate::tensor::Descriptor;
 
@@ -27,8 +27,8 @@ pub(super) struct Claim {
 impl Claim {
     /// Claims memory for reading, unless Rust has borrowed some of it mutably.
     #[inline]
-    pub(super) fn shared(py: Python<'_>, descriptor: &Descriptor) -> PyResult<Self> {
-        let (registry, span) = (Registry::get(py)?, span_of(descriptor));
+    pub(super) fn shared(py: Python<'_>, span: Span) -> PyResult<Self> {
+        let registry = Registry::get(py)?;
         if span.start != span.end && !(registry.share)(span) {
             return Err(error!(Aliasing, "expected memory that Rust is not writing to, got memory that overlaps a tensor already borrowed mutably: pass a copy, or drop the other borrow first").into());
         }
@@ -36,8 +36,8 @@ impl Claim {
     }
 
     /// Claims memory that Rust is known to be allowed to read, to keep later writers out.
-    pub(super) fn reserve(py: Python<'_>, descriptor: &Descriptor) -> PyResult<Self> {
-        let (registry, span) = (Registry::get(py)?, span_of(descriptor));
+    pub(super) fn reserve(py: Python<'_>, span: Span) -> PyResult<Self> {
+        let registry = Registry::get(py)?;
         if span.start != span.end {
             (registry.share_unchecked)(span);
         }
@@ -71,14 +71,17 @@ impl Drop for Claim {
     }
 }
 
-#[inline]
-fn span_of(descriptor: &Descriptor) -> Span {
-    let start = descriptor.start().base.addr();
-    if descriptor.device().has_addresses() {
-        // A descriptor proves that its span does not wrap.
-        return Span { start, end: start + descriptor.span_bytes() };
+impl Span {
+    /// What an import or an export of this tensor claims.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn of(descriptor: &Descriptor) -> Self {
+        let start = descriptor.start().base.addr();
+        if descriptor.device().has_addresses() {
+            // A descriptor proves that its span does not wrap.
+            return Self { start, end: start + descriptor.span_bytes() };
+        }
+        // Offsets into an opaque handle are not addresses, so the handle is claimed whole, as one byte.
+        let start = start.min(usize::MAX - 1);
+        Self { start, end: start + descriptor.span_bytes().min(1) }
     }
-    // Offsets into an opaque handle are not addresses, so the handle is claimed whole, as one byte.
-    let start = start.min(usize::MAX - 1);
-    Span { start, end: start + descriptor.span_bytes().min(1) }
 }

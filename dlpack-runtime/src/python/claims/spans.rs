@@ -6,7 +6,7 @@ use core::cmp::Ordering;
 /// The addresses `start..end`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[repr(C)]
-pub(super) struct Span {
+pub(in crate::python) struct Span {
     pub(super) start: usize,
     pub(super) end: usize,
 }

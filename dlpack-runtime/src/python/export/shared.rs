@@ -8,7 +8,7 @@ use core::ptr::NonNull;
 use pyo3::prelude::*;
 
 use crate::ffi::{DLManagedTensor, DLManagedTensorVersioned};
-use crate::python::claims::Claim;
+use crate::python::claims::{Claim, Span};
 use crate::python::{lifecycle, protocol};
 use crate::tensor::Descriptor;
 use crate::{DeviceOwner, Error, ManagedTensor, Stream};
@@ -30,7 +30,7 @@ impl Shared {
         // SAFETY: only `copy` reads the memory from here on, and it takes a claim.
         let was_adopted = unsafe { tensor.hand_over() };
         let reservation = match !was_adopted && tensor.is_read_only() {
-            true => Some(Claim::reserve(py, tensor.descriptor())?),
+            true => Some(Claim::reserve(py, Span::of(tensor.descriptor()))?),
             false => None,
         };
         Ok(Arc::new(Self { reservation, tensor: ManuallyDrop::new(tensor) }))
@@ -57,7 +57,8 @@ impl Shared {
         // A claim that the tensor still holds, or its reservation, already keeps writers out.
         let is_guarded = self.reservation.is_some()
             || self.tensor.view().owner().is_some_and(|owner| owner.is_claimed());
-        let _claim = if is_guarded { None } else { Some(Claim::shared(py, self.descriptor())?) };
+        let _claim =
+            if is_guarded { None } else { Some(Claim::shared(py, Span::of(self.descriptor()))?) };
         Self::new(py, self.tensor.view().copy()?)
     }
 

@@ -7,7 +7,7 @@ use core::mem::ManuallyDrop;
 use pyo3::ffi;
 use pyo3::prelude::*;
 
-use crate::python::claims::Claim;
+use crate::python::claims::{Claim, Span};
 use crate::python::export::Shared;
 use crate::python::{Tensor, lifecycle};
 use crate::tensor::{Descriptor, Keeper, Owner};
@@ -78,19 +78,51 @@ impl<S: Source> Drop for Import<S> {
 /// # Safety
 ///
 /// Together they keep the descriptor's span valid. Unless it is read-only, its producer allows writes.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) unsafe fn adopt(
     object: &Bound<'_, PyAny>,
     descriptor: Descriptor,
     source: impl Source,
 ) -> PyResult<ManagedTensor> {
-    let claim = Some(Claim::shared(object.py(), &descriptor)?);
-    let held = ManuallyDrop::new((source, Reference(ManuallyDrop::new(object.clone().unbind()))));
+    // SAFETY: the caller's promise is the same.
+    unsafe { adopt_if(object, descriptor, source, || Ok(())) }
+}
+
+/// As [`adopt`], unless `guard` refuses.
+///
+/// # Safety
+///
+/// As for [`adopt`].
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) unsafe fn adopt_if(
+    object: &Bound<'_, PyAny>,
+    descriptor: Descriptor,
+    source: impl Source,
+    guard: impl FnOnce() -> PyResult<()>,
+) -> PyResult<ManagedTensor> {
+    let span = Span::of(&descriptor);
+    // Dropping the descriptor after a panic would need its address, and so keep it out of registers.
+    let descriptor = ManuallyDrop::new(descriptor);
+    let keeper = keep(object, span, source, guard);
+    let descriptor = ManuallyDrop::into_inner(descriptor);
+    let owner = Owner::kept(keeper?);
     // SAFETY: the caller vouches for the memory, the claim keeps other Rust code from conflicting with this
     // tensor, and foreign code is trusted not to.
-    Ok(unsafe {
-        ManagedTensor::from_parts(descriptor, Owner::kept(Box::new(Import { claim, held })))
-    })
+    Ok(unsafe { ManagedTensor::from_parts(descriptor, owner) })
+}
+
+#[inline(never)]
+fn keep(
+    object: &Bound<'_, PyAny>,
+    span: Span,
+    source: impl Source,
+    guard: impl FnOnce() -> PyResult<()>,
+) -> PyResult<Box<dyn Keeper>> {
+    lifecycle::catch_up(object.py());
+    guard()?;
+    let claim = Some(Claim::shared(object.py(), span)?);
+    let held = ManuallyDrop::new((source, Reference(ManuallyDrop::new(object.clone().unbind()))));
+    Ok(Box::new(Import { claim, held }))
 }
 
 /// Imports this module's own `Tensor` directly, which keeps its stream and its hook.

@@ -15,18 +15,26 @@ use pyo3::types::PyType;
 
 use self::capsule::Receipt;
 use self::keeper::adopt;
+use super::numpy::Array;
 use super::protocol::Streams;
-use super::route::{Framework, Kind, Route};
-use super::{Tensor, lifecycle, numpy};
+use super::route::{self, Framework, Kind, Route};
+use super::{Tensor, numpy};
 use crate::ffi::DLDeviceType;
 use crate::{Device, FromDlpack, ManagedTensor, Stream};
 
 /// Imports a function's argument.
+///
+/// A tensor is too large to move cheaply, so the two usual arguments are inlined all the way to a `T`.
 #[inline]
 pub fn extract<T: FromDlpack>(object: &Bound<'_, PyAny>) -> PyResult<T> {
-    let mut receipt = None;
-    let tensor = import(object, &mut receipt);
-    convert(object, tensor, receipt)
+    if let Some(descriptor) = numpy::Api::array(object).and_then(Array::describe_usual) {
+        // SAFETY: an array keeps its memory alive, and the descriptor has its flag.
+        Ok(T::from_dlpack(unsafe { adopt(object, descriptor, ()) }?)?)
+    } else if let Some(exchange) = route::plain_torch(object) {
+        Ok(T::from_dlpack(torch::by_table(object, exchange)?)?)
+    } else {
+        convert(object, import)
+    }
 }
 
 /// Imports an object so that its data is ready on `stream`, which the producer makes wait if need be.
@@ -52,18 +60,16 @@ pub fn extract<T: FromDlpack>(object: &Bound<'_, PyAny>) -> PyResult<T> {
 /// As for an argument, or `BufferError` if the data is ready on another stream and nothing can make this one
 /// wait, as with a bare capsule.
 pub fn import_on_stream<T: FromDlpack>(object: &Bound<'_, PyAny>, stream: Stream) -> PyResult<T> {
-    let mut receipt = None;
-    let tensor = import_ordered(object, stream, &mut receipt);
-    convert(object, tensor, receipt)
+    convert(object, |object, receipt| import_ordered(object, stream, receipt))
 }
 
-#[inline]
+#[inline(never)]
 fn convert<T: FromDlpack>(
     object: &Bound<'_, PyAny>,
-    tensor: PyResult<ManagedTensor>,
-    receipt: Option<Receipt>,
+    import: impl FnOnce(&Bound<'_, PyAny>, &mut Option<Receipt>) -> PyResult<ManagedTensor>,
 ) -> PyResult<T> {
-    let error = match tensor.map(T::from_dlpack) {
+    let mut receipt = None;
+    let error = match import(object, &mut receipt).map(T::from_dlpack) {
         Ok(Ok(value)) => return Ok(value),
         Ok(Err(rejected)) => rejected.into(),
         Err(error) => error,
@@ -77,17 +83,12 @@ fn convert<T: FromDlpack>(
 /// A bare capsule leaves a `receipt`, with which a refusal can make it usable again.
 fn import(object: &Bound<'_, PyAny>, receipt: &mut Option<Receipt>) -> PyResult<ManagedTensor> {
     let py = object.py();
-    lifecycle::catch_up(py);
-    let mut kind = None;
-    if numpy::Api::loaded(py).is_none() {
-        // Inspecting the first array loads NumPy's ABI, so that it takes the same route as later ones.
-        kind = Some(Kind::of(object)?);
+    // Inspecting the first array loads NumPy's ABI, so this comes first.
+    let Kind { route, framework } = Kind::of(object)?;
+    if let Some(array) = numpy::Api::array(object) {
+        // SAFETY: an array keeps its memory alive, and the descriptor has its flag.
+        return unsafe { adopt(object, array.describe()?, ()) };
     }
-    if let Some(descriptor) = numpy::Api::loaded(py).and_then(|api| api.describe(object)) {
-        // SAFETY: an array keeps its memory alive, and `describe` took its flag.
-        return unsafe { adopt(object, descriptor?, ()) };
-    }
-    let Kind { route, framework } = kind.map_or_else(|| Kind::of(object), Ok)?;
     match route {
         Route::Table(exchange) if framework == Some(Framework::Torch) => {
             torch::by_table(object, exchange)
@@ -118,7 +119,6 @@ fn import_ordered(
         let (kind, id) = object.call_method0(intern!(py, "__dlpack_device__"))?.extract()?;
         let device = Device::new(DLDeviceType(kind), id);
         if let Some(streams) = Streams::of(device).filter(|_| !device.is_host()) {
-            lifecycle::catch_up(py);
             let mut tensor = by_method(object, framework, Some(streams.number(stream)?))?;
             // SAFETY: the producer has ordered its work before the stream that it was given.
             unsafe { tensor.set_stream(stream) };

@@ -10,13 +10,14 @@ use pyo3::prelude::*;
 use pyo3::types::{PyCapsule, PyDict};
 
 use super::capsule;
+use crate::error::aside;
 use crate::python::errors::refusal;
 use crate::python::protocol::{Streams, VERSION};
 use crate::python::route::Exchange;
-use crate::{ManagedTensor, Stream};
+use crate::{Device, ManagedTensor, Stream};
 
 /// The tensor is ready on the producer's current stream.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn by_table(object: &Bound<'_, PyAny>, exchange: Exchange) -> PyResult<ManagedTensor> {
     let py = object.py();
     let mut pointer = ptr::null_mut();
@@ -25,21 +26,27 @@ pub(super) fn by_table(object: &Bound<'_, PyAny>, exchange: Exchange) -> PyResul
     // SAFETY: on success the table gives up a versioned tensor. `adopt` keeps its deleter to threads that hold
     // the GIL.
     let mut tensor = unsafe { ManagedTensor::from_raw(pointer) }?;
-
     let device = tensor.device();
-    if !device.is_host() && Streams::of(device).is_some() {
-        let current_stream = exchange.current_stream.ok_or_else(|| {
-            refusal!("expected an exchange table that names its stream on {device}, got a null `current_work_stream`: use `import_on_stream`")
-        })?;
-        let mut handle = ptr::null_mut();
-        // SAFETY: the thread is attached, and `handle` is writable.
-        check(py, unsafe { current_stream(device.kind(), device.id(), &mut handle) })?;
-        // SAFETY: the producer vouches for its own stream.
-        let stream = unsafe { Stream::from_raw(handle) };
+    if !device.is_host() {
+        let stream = aside(move || current_stream(py, exchange, device))?;
         // SAFETY: the protocol has the table's tensors ready on that stream.
         unsafe { tensor.set_stream(stream) };
     }
     Ok(tensor)
+}
+
+fn current_stream(py: Python<'_>, exchange: Exchange, device: Device) -> PyResult<Stream> {
+    if Streams::of(device).is_none() {
+        return Ok(Stream::LEGACY_DEFAULT);
+    }
+    let current_stream = exchange.current_stream.ok_or_else(|| {
+        refusal!("expected an exchange table that names its stream on {device}, got a null `current_work_stream`: use `import_on_stream`")
+    })?;
+    let mut handle = ptr::null_mut();
+    // SAFETY: the thread is attached, and `handle` is writable.
+    check(py, unsafe { current_stream(device.kind(), device.id(), &mut handle) })?;
+    // SAFETY: the producer vouches for its own stream.
+    Ok(unsafe { Stream::from_raw(handle) })
 }
 
 #[inline]

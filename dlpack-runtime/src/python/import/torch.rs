@@ -1,44 +1,61 @@
 //! The states of a PyTorch tensor that DLPack cannot express, and that its exports do not all refuse.
 
+use core::ffi::c_void;
+use core::mem::transmute;
+
+use pyo3::exceptions::PyBufferError;
+use pyo3::ffi::{Py_tp_descr_get, PyType_GetSlot, descrgetfunc};
 use pyo3::intern;
 use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
+use pyo3::types::{PyBool, PyType};
 
+use super::keeper::adopt_if;
 use super::{adopt_foreign, producer};
 use crate::python::errors::refusal;
-use crate::python::route::Exchange;
-use crate::{ManagedTensor, ffi};
+use crate::python::route::{self, Exchange};
+use crate::{DataType, ManagedTensor, ffi};
 
 /// No real offset into a storage is this large, and few real addresses are smaller.
 const LOW_ADDRESS: u64 = 1 << 40;
 
-/// The table skips the guards of `__dlpack__`. Each costs a call, so only those that the dtype allows are run.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn by_table(object: &Bound<'_, PyAny>, exchange: Exchange) -> PyResult<ManagedTensor> {
-    let Ok(tensor) = producer::by_table(object, exchange) else {
-        // `__dlpack__` refuses the same tensors, with better messages.
-        return by_method(object, None);
+    let (descriptor, owner) = match producer::by_table(object, exchange) {
+        Ok(tensor) => tensor.into_parts(),
+        Err(error) => return Err(explain(object, error)),
     };
-    let code = tensor.dtype().code();
-    if !matches!(code, ffi::kDLInt | ffi::kDLUInt | ffi::kDLBool) {
+    let (dtype, address) = (descriptor.dtype(), descriptor.first().base.addr());
+    // SAFETY: this is the descriptor's own owner.
+    unsafe { adopt_if(object, descriptor, owner, move || guard(object, dtype, address)) }
+}
+
+/// `__dlpack__` refuses the same tensors as the table, with better messages.
+#[cold]
+fn explain(object: &Bound<'_, PyAny>, error: PyErr) -> PyErr {
+    by_method(object, None).err().unwrap_or(error)
+}
+
+/// The table skips the guards of `__dlpack__`. Each costs a call, so only those that the dtype allows are run.
+fn guard(object: &Bound<'_, PyAny>, dtype: DataType, address: usize) -> PyResult<()> {
+    if !matches!(dtype.code(), ffi::kDLInt | ffi::kDLUInt | ffi::kDLBool) {
         check_gradient(object)?;
-        if matches!(code, ffi::kDLComplex | ffi::kDLBcomplex) {
+        if matches!(dtype.code(), ffi::kDLComplex | ffi::kDLBcomplex) {
             check_conjugate(object)?;
         }
         check_negative(object)?;
     }
-    check_storage(object, &tensor)?;
-    adopt_foreign(object, tensor)
+    check_storage(object, dtype, address)
 }
 
 /// An override of `__dlpack__` may export some other tensor, so it is called before anything is judged.
-#[inline(never)]
 pub(super) fn by_method(
     object: &Bound<'_, PyAny>,
     stream: Option<usize>,
 ) -> PyResult<ManagedTensor> {
     let py = object.py();
     let tensor = producer::by_method(object, stream).map_err(|theirs| {
-        if !theirs.is_instance_of::<pyo3::exceptions::PyBufferError>(py) {
+        if !theirs.is_instance_of::<PyBufferError>(py) {
             return theirs;
         }
         // PyTorch's own refusals do not all name the remedy.
@@ -52,14 +69,18 @@ pub(super) fn by_method(
         object.call_method0(intern!(py, "data_ptr")).and_then(|address| address.extract());
     if address.map_or(true, |address: usize| address == tensor.data_ptr().addr()) {
         check_negative(object)?;
-        check_storage(object, &tensor)?;
+        check_storage(object, tensor.dtype(), tensor.data_ptr().addr())?;
     }
     adopt_foreign(object, tensor)
 }
 
 #[inline]
 fn check_gradient(object: &Bound<'_, PyAny>) -> PyResult<()> {
-    match object.getattr(intern!(object.py(), "requires_grad"))?.extract()? {
+    let answer = match Accessors::of(object) {
+        Some(accessors) => accessors.requires_grad(object),
+        None => object.getattr(intern!(object.py(), "requires_grad")),
+    };
+    match is_true(answer?)? {
         true => Err(refusal!(
             "expected a tensor outside autograd, got one that requires grad: call `detach()` first"
         )),
@@ -68,7 +89,7 @@ fn check_gradient(object: &Bound<'_, PyAny>) -> PyResult<()> {
 }
 
 fn check_conjugate(object: &Bound<'_, PyAny>) -> PyResult<()> {
-    match object.call_method0(intern!(object.py(), "is_conj"))?.extract()? {
+    match is_true(object.call_method0(intern!(object.py(), "is_conj"))?)? {
         true => Err(refusal!(
             "expected a tensor whose memory holds its values, got one with the conjugate bit set: call `resolve_conj()` first"
         )),
@@ -79,7 +100,11 @@ fn check_conjugate(object: &Bound<'_, PyAny>) -> PyResult<()> {
 /// PyTorch exports such a tensor on every route, with the wrong sign.
 #[inline]
 fn check_negative(object: &Bound<'_, PyAny>) -> PyResult<()> {
-    match object.call_method0(intern!(object.py(), "is_neg"))?.extract()? {
+    let answer = match Accessors::of(object) {
+        Some(accessors) => accessors.is_neg.bind(object.py()).call1((object,)),
+        None => object.call_method0(intern!(object.py(), "is_neg")),
+    };
+    match is_true(answer?)? {
         true => Err(refusal!(
             "expected a tensor whose memory holds its values, got one with the negative bit set: call `resolve_neg()` first"
         )),
@@ -89,15 +114,62 @@ fn check_negative(object: &Bound<'_, PyAny>) -> PyResult<()> {
 
 /// A view of a freed storage is exported as null plus its offset, which passes for an address.
 #[inline]
-fn check_storage(object: &Bound<'_, PyAny>, tensor: &ManagedTensor) -> PyResult<()> {
-    let address = tensor.data_ptr().addr() as u64;
+fn check_storage(object: &Bound<'_, PyAny>, dtype: DataType, address: usize) -> PyResult<()> {
+    let address = address as u64;
     if (1..LOW_ADDRESS).contains(&address) {
         let offset: u64 = object.call_method0(intern!(object.py(), "storage_offset"))?.extract()?;
-        if offset.checked_mul(tensor.dtype().element_bits() as u64 / 8) == Some(address) {
+        if offset.checked_mul(dtype.element_bits() as u64 / 8) == Some(address) {
             return Err(refusal!(
                 "expected a tensor with memory, got a view of a null `data`: was its storage freed?"
             ));
         }
     }
     Ok(())
+}
+
+#[inline]
+fn is_true(answer: Bound<'_, PyAny>) -> PyResult<bool> {
+    Ok(!answer.is(PyBool::new(answer.py(), false)) && answer.is_truthy()?)
+}
+
+/// The members of `torch.Tensor` that every float argument needs, which are slow to look up each time.
+struct Accessors {
+    requires_grad: Py<PyAny>,
+    /// The `__get__` of that descriptor.
+    get: descrgetfunc,
+    is_neg: Py<PyAny>,
+}
+
+impl Accessors {
+    /// Gives `None` for a subclass.
+    #[inline]
+    fn of(object: &Bound<'_, PyAny>) -> Option<&'static Self> {
+        static ACCESSORS: PyOnceLock<Option<Accessors>> = PyOnceLock::new();
+        route::plain_torch(object)?;
+        ACCESSORS.get_or_init(object.py(), || Self::find(&object.get_type())).as_ref()
+    }
+
+    #[cold]
+    fn find(class: &Bound<'_, PyType>) -> Option<Self> {
+        let requires_grad = class.getattr("requires_grad").ok()?;
+        // SAFETY: the type is alive, and this is a valid slot number.
+        let get = unsafe { PyType_GetSlot(requires_grad.get_type_ptr(), Py_tp_descr_get) };
+        // SAFETY: that slot is null or holds a function of this type.
+        let get = unsafe { transmute::<*mut c_void, Option<descrgetfunc>>(get) }?;
+        Some(Self {
+            requires_grad: requires_grad.unbind(),
+            get,
+            is_neg: class.getattr("is_neg").ok()?.unbind(),
+        })
+    }
+
+    #[inline]
+    fn requires_grad<'py>(&self, object: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+        // SAFETY: the thread is attached, and these are the descriptor, an object and its type.
+        let answer = unsafe {
+            (self.get)(self.requires_grad.as_ptr(), object.as_ptr(), object.get_type_ptr().cast())
+        };
+        // SAFETY: that gave a new reference, or null with an exception set.
+        unsafe { Bound::from_owned_ptr_or_err(object.py(), answer) }
+    }
 }
