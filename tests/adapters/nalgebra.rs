@@ -28,8 +28,8 @@ fn a_dynamic_matrix_exports_in_place_and_column_major() {
 fn a_static_matrix_is_read_from_where_it_moved() {
     let matrix = Matrix2x3::from_row_slice(&ramp(6));
     assert_eq!(address(matrix.as_dlpack().unwrap().data_ptr()), address(&matrix));
-    let tensors = vec![matrix.into_dlpack().unwrap()];
-    assert_eq!((tensors[0].strides(), values(&tensors[0].view())), (&[1, 2][..], ramp(6)));
+    let tensor = Box::new(matrix.into_dlpack().unwrap());
+    assert_eq!((tensor.strides(), values(&tensor.view())), (&[1, 2][..], ramp(6)));
 }
 
 #[test]
