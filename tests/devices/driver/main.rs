@@ -1,0 +1,6 @@
+//! The cudarc adapter, and cudarc itself, against the mock driver in `mock/libcuda.c`.
+
+mod allocations;
+mod arguments;
+mod hooks;
+mod mock;

@@ -1,1 +1,0 @@
-//! dlpack-device-tests
