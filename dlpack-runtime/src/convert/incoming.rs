@@ -250,12 +250,13 @@ fn already_taken() -> Error {
     error!(Aliasing, "the tensor's memory was kept by a value that its `check` rejected")
 }
 
-/// The body of `FromDlpack`.
+/// The body of `FromDlpack`. `import` is a pointer, because the shim through which a generic function
+/// item is called is not inlined once it has two callers.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn from_dlpack<T, S: Source>(
     source: S,
     name: &'static str,
-    import: impl FnOnce(&mut Incoming<S>, Method) -> Result<T, Error>,
+    import: fn(&mut Incoming<S>, Method) -> Result<T, Error>,
 ) -> Result<T, S::Error> {
     let mut incoming = Incoming { source, taken: false, recall: Recall::Never };
     match import(&mut incoming, Method::OWN) {

@@ -120,9 +120,13 @@ fn keep(
 ) -> PyResult<Box<dyn Keeper>> {
     lifecycle::catch_up(object.py());
     guard()?;
+    // Allocating first lets the keeper be built in place.
+    let mut import = Box::new_uninit();
     let claim = Some(Claim::shared(object.py(), span)?);
     let held = ManuallyDrop::new((source, Reference(ManuallyDrop::new(object.clone().unbind()))));
-    Ok(Box::new(Import { claim, held }))
+    import.write(Import { claim, held });
+    // SAFETY: it was just written.
+    Ok(unsafe { import.assume_init() })
 }
 
 /// Imports this module's own `Tensor` directly, which keeps its stream and its hook.
