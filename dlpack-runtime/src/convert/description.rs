@@ -177,8 +177,14 @@ pub fn into_dlpack<T: Storage + Send + 'static>(
     export(
         value,
         #[cfg_attr(not(debug_assertions), inline(always))]
-        |value| value.lend_mut(&outer).map_err(|error| error.during("export", name)),
+        |value| name_export(value.lend_mut(&outer), name),
     )
+}
+
+/// Not a closure, which a debug build would have again for each exported type.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn name_export<'a>(loan: Result<Loan<'a>, Error>, name: &'static str) -> Result<Loan<'a>, Error> {
+    loan.map_err(|error| error.during("export", name))
 }
 
 /// The body of `AsDlpack`, given `lend(&Description::NONE)`.

@@ -261,10 +261,16 @@ pub fn from_dlpack<T, S: Source>(
     let mut incoming = Incoming { source, taken: false, recall: Recall::Never };
     match import(&mut incoming, Method::OWN) {
         Ok(value) => Ok(value),
-        Err(error) => {
-            let Incoming { source, taken, .. } = incoming;
-            Err(aside(move || refuse(source, taken, error.during("import", name))))
-        }
+        Err(error) => Err(incoming.fail(error, name)),
+    }
+}
+
+impl<S: Source> Incoming<S> {
+    /// Apart from `from_dlpack`, so that a debug build has it once and not for each imported type.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn fail(self, error: Error, name: &'static str) -> S::Error {
+        let Self { source, taken, .. } = self;
+        aside(move || refuse(source, taken, error.during("import", name)))
     }
 }
 

@@ -1,7 +1,7 @@
 //! The one allocation of an export: the C header, its shape and strides, and the Rust value.
 
-use alloc::boxed::Box;
-use core::mem::{self, ManuallyDrop, MaybeUninit};
+use alloc::alloc::{Layout, alloc, dealloc, handle_alloc_error};
+use core::mem::{self, ManuallyDrop};
 use core::ptr::{self, NonNull};
 
 use super::owner::Hold;
@@ -76,54 +76,55 @@ impl Drop for Export {
     }
 }
 
-/// A block that holds its value but has no head yet. If it is dropped, so is the value.
-struct Unfinished<T>(NonNull<Block<T>>);
+/// The memory of a block, which a drop frees.
+struct Room {
+    head: NonNull<Head>,
+    layout: Layout,
+}
 
-impl<T> Unfinished<T> {
+impl Room {
+    /// It cannot unwind, so the value need not wait in memory for a clean-up.
     #[inline]
-    fn new(value: T) -> Self {
-        /// It cannot unwind, so the value need not wait in memory for a clean-up.
-        #[inline]
-        extern "C" fn allocate<T>() -> NonNull<Block<T>> {
-            NonNull::from(Box::leak(Box::<Block<T>>::new_uninit())).cast()
-        }
-        let block = Self(allocate());
-        // SAFETY: the pointer is to the value's place in the new block.
-        unsafe { block.value().write(value) };
-        block
-    }
-
-    #[inline]
-    fn value(&self) -> *mut T {
-        // SAFETY: this only computes the address of a field of the live block.
-        unsafe { &raw mut (*self.0.as_ptr()).value }
-    }
-
-    /// Moves the value out and frees the block.
-    ///
-    /// # Safety
-    ///
-    /// `self` is not used or dropped afterwards.
-    unsafe fn take(&mut self) -> T {
-        // SAFETY: `new` wrote the value, and this is its only read.
-        let value = unsafe { self.value().read() };
-        // SAFETY: the block came from a box of this type, which drops no contents.
-        drop(unsafe { Box::from_raw(self.0.as_ptr().cast::<MaybeUninit<Block<T>>>()) });
-        value
-    }
-
-    #[cold]
-    fn reject(self, error: Error) -> Rejected<T> {
-        // SAFETY: `ManuallyDrop` keeps `self` from being dropped.
-        Rejected::new(error, unsafe { ManuallyDrop::new(self).take() })
+    #[allow(improper_ctypes_definitions, reason = "only Rust calls it")]
+    extern "C" fn allocate(layout: Layout) -> NonNull<Head> {
+        // SAFETY: the layout is a block's, which holds a head and so is not empty.
+        NonNull::new(unsafe { alloc(layout) }).unwrap_or_else(|| handle_alloc_error(layout)).cast()
     }
 }
 
-impl<T> Drop for Unfinished<T> {
+impl Drop for Room {
+    #[inline]
     fn drop(&mut self) {
-        // SAFETY: nothing uses `self` after its drop.
-        drop(unsafe { self.take() });
+        // SAFETY: `allocate` gave this pointer for this layout, and a block has one room at a time.
+        unsafe { dealloc(self.head.as_ptr().cast(), self.layout) }
     }
+}
+
+/// A block that holds its value. A drop drops the value and then frees the room, even on a panic.
+///
+/// It does not name the value's type, so that each exported type adds little code to a debug build.
+struct Filled {
+    room: Room,
+    drop_value: unsafe fn(NonNull<Head>),
+}
+
+impl Drop for Filled {
+    #[inline]
+    fn drop(&mut self) {
+        // SAFETY: the room holds a value of the function's type, which nothing uses afterwards.
+        unsafe { (self.drop_value)(self.room.head) }
+    }
+}
+
+/// # Safety
+///
+/// `head` starts a `Block<T>` whose value is initialised, and is not used afterwards.
+#[inline]
+unsafe fn drop_value<T>(head: NonNull<Head>) {
+    // SAFETY: this only computes the address of a field of the live block.
+    let value = unsafe { &raw mut (*(head.as_ptr() as *mut Block<T>)).value };
+    // SAFETY: the caller gives up the value.
+    unsafe { ptr::drop_in_place(value) }
 }
 
 /// Moves `value` to its final address, and exports the tensor that `lend` borrows from it there.
@@ -134,18 +135,51 @@ pub(crate) fn export<T: Send + 'static>(
     value: T,
     lend: impl for<'a> FnOnce(&'a mut T) -> Result<Loan<'a>, Error>,
 ) -> Result<ManagedTensor, Rejected<T>> {
-    let block = Unfinished::new(value);
+    let layout = const { Layout::new::<Block<T>>() };
+    let head = Room::allocate(layout);
+    // SAFETY: this only computes the address of a field of the new block.
+    let place = unsafe { &raw mut (*(head.as_ptr() as *mut Block<T>)).value };
+    // SAFETY: the place is aligned for a `T`, and holds none yet.
+    unsafe { ptr::write(place, value) };
+    let block = Filled { room: Room { head, layout }, drop_value: drop_value::<T> };
     // SAFETY: the value is initialised, and this is its only borrow. It ends with the loan on an
     // error, and otherwise when the deleter runs.
-    let loan = lend(unsafe { &mut *block.value() });
+    let loan = lend(unsafe { &mut *place });
+    // The block was to clean up after a panic in `lend`.
+    mem::forget(block);
+    // SAFETY: the loan borrows from the block's value, `delete` suits the block, and nothing else
+    // owns it now.
+    match unsafe { finish(head, loan, delete::<T>) } {
+        Ok(tensor) => Ok(tensor),
+        Err(error) => {
+            // SAFETY: the loan has ended, and this is the value's only read.
+            let value = unsafe { ptr::read(place) };
+            drop(Room { head, layout });
+            Err(Rejected::new(error, value))
+        }
+    }
+}
+
+/// Writes a block's head, and makes the tensor that owns the block. An error leaves it to the caller.
+///
+/// # Safety
+///
+/// The caller owns the block at `pointer`, whose value is initialised and is not touched again while
+/// the tensor lives. The loan lasts as long as that, and `deleter` is `delete` for the value's type.
+#[cfg_attr(not(debug_assertions), inline(always))]
+unsafe fn finish(
+    pointer: NonNull<Head>,
+    loan: Result<Loan<'_>, Error>,
+    deleter: unsafe extern "C" fn(*mut DLManagedTensorVersioned),
+) -> Result<ManagedTensor, Error> {
     let Loan { mut descriptor, link, bools, .. } = match loan {
         Ok(loan) if !loan.descriptor.private_gaps => loan,
         Ok(loan) => {
             let expected =
                 "an owned array, or a view with no gaps, because a consumer may read them";
-            return Err(block.reject(loan.descriptor.layout_error(expected, "export a copy")));
+            return Err(loan.descriptor.layout_error(expected, "export a copy"));
         }
-        Err(error) => return Err(block.reject(error)),
+        Err(error) => return Err(error),
     };
     let holder = match link {
         Link::Held(holder) => Some(NonNull::from(holder)),
@@ -153,20 +187,18 @@ pub(crate) fn export<T: Send + 'static>(
     };
     descriptor.legacy = false;
 
-    let pointer = block.0.cast::<Head>();
     let managed = DLManagedTensorVersioned {
         version: DLPackVersion {
             major: ffi::DLPACK_MAJOR_VERSION,
             minor: ffi::DLPACK_MINOR_VERSION,
         },
         manager_ctx: pointer.as_ptr().cast(),
-        deleter: Some(delete::<T>),
+        deleter: Some(deleter),
         flags: descriptor.flags(),
         dl_tensor: descriptor.to_raw_with(ptr::null(), ptr::null()),
     };
     // SAFETY: the head is the first field of the block, and does not overlap the borrowed value.
     unsafe { pointer.write(Head { managed, axes: descriptor.layout().to_axes(), holder, bools }) };
-    mem::forget(block);
 
     // SAFETY: the head was just written. Only this field is borrowed, and it is never written again.
     let (shape, strides) = unsafe { &(*pointer.as_ptr()).axes }.parts();
@@ -182,15 +214,32 @@ pub(crate) fn export<T: Send + 'static>(
 }
 
 unsafe extern "C" fn delete<T>(managed: *mut DLManagedTensorVersioned) {
-    let Some(block) = NonNull::new(managed.cast::<Block<T>>()) else { return };
-    // SAFETY: a deleter is called once, with the block that `export` completed.
-    if let Some(mut bools) = unsafe { (*block.as_ptr()).head.bools } {
+    // SAFETY: a deleter is called once, with the `Block<T>` that `export` completed.
+    unsafe { destroy(managed, const { Layout::new::<Block<T>>() }, drop_value::<T>) }
+}
+
+/// # Safety
+///
+/// `managed` is null, or a completed block of this layout and value, which is not used afterwards.
+#[cfg_attr(not(debug_assertions), inline(always))]
+unsafe fn destroy(
+    managed: *mut DLManagedTensorVersioned,
+    layout: Layout,
+    drop_value: unsafe fn(NonNull<Head>),
+) {
+    let Some(head) = NonNull::new(managed.cast::<Head>()) else { return };
+    // SAFETY: a completed block starts with its head.
+    if let Some(mut bools) = unsafe { (*head.as_ptr()).bools } {
         // SAFETY: the loan borrowed these bytes exclusively, and every consumer is done with them.
         repair_bools(unsafe { bools.as_mut() });
     }
-    // SAFETY: the block came from a box of this layout, and is wholly initialised.
-    let block = unsafe { Box::from_raw(block.as_ptr()) };
-    contain_panic(move || drop(block));
+    // SAFETY: the head is initialised, and nothing reads it after this.
+    unsafe { ptr::drop_in_place(head.as_ptr()) };
+    let block = Filled { room: Room { head, layout }, drop_value };
+    contain_panic(
+        #[cfg_attr(not(debug_assertions), inline(always))]
+        move || drop(block),
+    );
 }
 
 /// A consumer can view booleans as bytes and store a 2, which the value's `Drop` must not meet.
@@ -202,7 +251,7 @@ fn repair_bools(bytes: &mut [u8]) {
 }
 
 /// Keeps a panic from unwinding into C. Without `std`, it aborts at the `extern "C"` boundary.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn contain_panic(work: impl FnOnce()) {
     #[cfg(feature = "std")]
     {
