@@ -283,7 +283,7 @@ impl Descriptor {
         &self.layout
     }
 
-    /// Whether each value of under eight bits takes a whole byte.
+    /// Whether each element with lanes of under eight bits is rounded up to whole bytes.
     #[inline]
     pub(crate) fn is_padded(&self) -> bool {
         self.padded
@@ -360,7 +360,7 @@ impl fmt::Display for Descriptor {
 
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn element_bytes(dtype: DataType, padded: bool) -> Option<usize> {
-    if padded { Some(dtype.lanes().into()) } else { dtype.whole_bytes() }
+    if padded { Some(dtype.element_bits().div_ceil(8)) } else { dtype.whole_bytes() }
 }
 
 /// The bytes below the first element, and in the whole span.
