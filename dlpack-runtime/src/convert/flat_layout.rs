@@ -57,9 +57,10 @@ impl Description<'_> {
         let stepping = Stepping { strides, unit: strides_unit, units, outer, order: spec.order };
         stepping.fill(shape, steps)?;
         if let Some(k) = inferred {
-            let room = units.count_in((stored.bytes as i64).saturating_sub(offset.unwrap_or(0)));
+            let offset = offset.unwrap_or(0);
+            let room = units.count_in((stored.bytes as i64).saturating_sub(offset));
             shape[k] = if strides.is_some() {
-                largest_fit(k, shape, steps, room)
+                stepping.largest_fit(k, shape, steps, [units.count_in(offset), room])?
             } else {
                 share_of(shape, room)
             };
@@ -153,6 +154,7 @@ impl Units {
 }
 
 /// How strides follow from a shape.
+#[derive(Clone, Copy)]
 struct Stepping<'d> {
     strides: Option<Entries<'d>>,
     unit: Unit,
@@ -178,6 +180,33 @@ impl Stepping<'_> {
         }
         Ok(())
     }
+
+    /// The largest size of axis `k`, which now stands as 1, that keeps every element inside the
+    /// positions `before` the first element and those from it `on`.
+    fn largest_fit(
+        self,
+        k: usize,
+        shape: &mut [i64],
+        steps: &mut [i64],
+        [before, on]: [i64; 2],
+    ) -> Result<i64, Error> {
+        let (below, above) = reach(shape, steps);
+        if on <= above {
+            return Ok(0);
+        }
+        // Packed strides grow with the size too, but each further index adds the same reach.
+        shape[k] = 2;
+        self.fill(shape, steps)?;
+        let (lower, higher) = reach(shape, steps);
+        let down = (before.max(below) - below).checked_div(lower - below);
+        let up = (on - above - 1).checked_div(higher - above);
+        down.into_iter().chain(up).min().map(|more| more.saturating_add(1)).ok_or_else(|| {
+            error!(
+                Shape,
+                "expected a stride from which to infer the size of axis {k}, got 0: name a field in place of `_`"
+            )
+        })
+    }
 }
 
 /// The size that makes `shape`, where it now stands as 1, fill `room`.
@@ -187,15 +216,12 @@ fn share_of(shape: &[i64], room: i64) -> i64 {
     if others > 0 { room.max(0) / others } else { 0 }
 }
 
-/// The largest size of axis `k`, which now stands as 1, that keeps every element inside `room`.
-fn largest_fit(k: usize, shape: &[i64], steps: &[i64], room: i64) -> i64 {
-    let reach = |(&size, &step): (&i64, &i64)| (size.max(1) - 1).saturating_mul(step).max(0);
-    let one = shape.iter().zip(steps).map(reach).fold(1, i64::saturating_add);
-    if room < one {
-        0
-    } else {
-        (room - one).checked_div(steps[k].max(0)).map_or(1, |more| more + 1)
-    }
+/// How far the lowest element lies below the first, and the highest above it.
+fn reach(shape: &[i64], steps: &[i64]) -> (i64, i64) {
+    shape.iter().zip(steps).fold((0_i64, 0_i64), |(below, above), (&size, &step)| {
+        let reach = (size.max(1) - 1).saturating_mul(step);
+        (below.saturating_sub(reach.min(0)), above.saturating_add(reach.max(0)))
+    })
 }
 
 fn wrong_length(
