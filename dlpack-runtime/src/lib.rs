@@ -73,10 +73,10 @@ pub mod __private;
 #[allow(unused_imports, reason = "each adapter is optional")]
 pub use adapters::*;
 pub use convert::{AsDlpack, AsDlpackMut, ExportBuilder, FromDlpack, IntoDlpack, Source};
-#[cfg(feature = "derive")]
-pub use dlpack_derive::{AsDlpack, AsDlpackMut, Element, FromDlpack, IntoDlpack};
 #[cfg(all(feature = "derive", feature = "python"))]
 pub use dlpack_derive::dlpack_methods;
+#[cfg(feature = "derive")]
+pub use dlpack_derive::{AsDlpack, AsDlpackMut, Element, FromDlpack, IntoDlpack};
 pub use error::{Error, ErrorKind, Rejected};
 pub use storage::{Buffer, BufferMut, DeviceBuffer};
 pub use tensor::{DeviceOwner, ManagedTensor, TensorView, TensorViewMut};

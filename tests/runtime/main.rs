@@ -11,4 +11,5 @@ mod headers;
 mod layout_model;
 mod mutable;
 mod producer;
+mod soundness;
 mod values;

@@ -102,6 +102,7 @@ impl<T: Element> Adopt<ManagedTensor> for DeviceBuffer<T> {
 
     fn give_back(&mut self, source: &mut Incoming<ManagedTensor>) {
         source.accept(self.vacate());
+        source.return_to_device();
     }
 }
 

@@ -150,6 +150,14 @@ impl<S: Source> Incoming<S> {
         let Recall::Share(share) = &mut self.recall else { return };
         if let Some(owner) = share.take().into_unshared() {
             self.restore(owner);
+            self.return_to_device();
+        }
+    }
+
+    /// Notes that the rejected value may have set a device to work on managed memory.
+    pub(crate) fn return_to_device(&mut self) {
+        if let Some(tensor) = self.source.managed() {
+            tensor.return_to_device();
         }
     }
 

@@ -97,8 +97,13 @@ impl ManagedTensor {
     /// If the two streams differ and the memory has no [hook](crate::DeviceOwner), or the hook fails.
     pub fn move_to_stream(&mut self, stream: Stream) -> Result<(), Error> {
         self.descriptor.stream = self.view().hand_to(stream)?;
-        self.descriptor.synchronized = false;
+        self.return_to_device();
         Ok(())
+    }
+
+    /// Makes managed memory the device's again, until the next [`synchronize`](Self::synchronize).
+    pub(crate) fn return_to_device(&mut self) {
+        self.descriptor.synchronized = false;
     }
 
     /// Waits until the work on the tensor's stream is done. Managed memory is then host memory.
