@@ -26,7 +26,7 @@ mod ours {
     use std::hint::black_box;
 
     use dlpack_runtime::python::{Numpy, Torch};
-    use dlpack_runtime::{Buffer, BufferMut, FromDlpack, IntoDlpack, ManagedTensor};
+    use dlpack_runtime::{Buffer, BufferMut, Element, FromDlpack, IntoDlpack, ManagedTensor};
     use pyo3::prelude::*;
 
     #[derive(IntoDlpack, FromDlpack)]
@@ -70,6 +70,25 @@ mod ours {
     #[pyfunction]
     fn to_torch() -> Torch<Volume> {
         Torch(bare())
+    }
+
+    #[derive(FromDlpack, IntoDlpack)]
+    #[dlpack(python)]
+    struct Packed<T: Element> {
+        #[dlpack(data, copy)]
+        data: Buffer<T>,
+        #[dlpack(shape)]
+        shape: Vec<usize>,
+    }
+
+    #[pyfunction]
+    fn pack_f32(strided: Packed<f32>) -> Packed<f32> {
+        strided
+    }
+
+    #[pyfunction]
+    fn pack_u8(strided: Packed<u8>) -> Packed<u8> {
+        strided
     }
 
     /// Keeps an import, and its claim, alive.

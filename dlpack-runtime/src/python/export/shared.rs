@@ -2,8 +2,6 @@
 
 use alloc::boxed::Box;
 use alloc::sync::Arc;
-use core::mem::ManuallyDrop;
-use core::ptr::NonNull;
 
 use pyo3::prelude::*;
 
@@ -20,20 +18,26 @@ use crate::{DeviceOwner, Error, ManagedTensor, Stream};
 pub(in crate::python) struct Shared {
     /// Keeps Rust from writing to read-only memory that comes back through a consumer that lost the flag.
     reservation: Option<Claim>,
-    tensor: ManuallyDrop<ManagedTensor>,
+    tensor: ManagedTensor,
 }
 
 impl Shared {
-    #[inline]
-    pub(in crate::python) fn new(py: Python<'_>, mut tensor: ManagedTensor) -> PyResult<Arc<Self>> {
+    /// A tensor is too large to move cheaply, so it goes to the heap before anything else is done.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(in crate::python) fn new(py: Python<'_>, tensor: ManagedTensor) -> PyResult<Arc<Self>> {
+        let mut shared = Arc::new(Self { reservation: None, tensor });
+        Arc::get_mut(&mut shared).expect("a new `Arc` is unique").hand_over(py)?;
+        Ok(shared)
+    }
+
+    fn hand_over(&mut self, py: Python<'_>) -> PyResult<()> {
         lifecycle::catch_up(py);
         // SAFETY: only `copy` reads the memory from here on, and it takes a claim.
-        let was_adopted = unsafe { tensor.hand_over() };
-        let reservation = match !was_adopted && tensor.is_read_only() {
-            true => Some(Claim::reserve(py, Span::of(tensor.descriptor()))?),
-            false => None,
-        };
-        Ok(Arc::new(Self { reservation, tensor: ManuallyDrop::new(tensor) }))
+        let was_adopted = unsafe { self.tensor.hand_over() };
+        if !was_adopted && self.tensor.is_read_only() {
+            self.reservation = Some(Claim::reserve(py, Span::of(self.descriptor()))?);
+        }
+        Ok(())
     }
 
     #[inline]
@@ -53,7 +57,7 @@ impl Shared {
         self.tensor.view().order_before(stream)
     }
 
-    pub(super) fn copy(&self, py: Python<'_>) -> PyResult<Arc<Self>> {
+    pub(in crate::python) fn copy(&self, py: Python<'_>) -> PyResult<Arc<Self>> {
         // A claim that the tensor still holds, or its reservation, already keeps writers out.
         let is_guarded = self.reservation.is_some()
             || self.tensor.view().owner().is_some_and(|owner| owner.is_claimed());
@@ -66,13 +70,12 @@ impl Shared {
     #[inline]
     pub(in crate::python) fn lend(self: Arc<Self>) -> Box<DLManagedTensorVersioned> {
         unsafe extern "C" fn delete(header: *mut DLManagedTensorVersioned) {
-            // SAFETY: a deleter is called once, with the header that `lend` boxed.
-            let header =
-                NonNull::new(header).map(|header| unsafe { Box::from_raw(header.as_ptr()) });
-            // SAFETY: its context is the share that `lend` put there.
-            drop(
-                header.map(|header| unsafe { Arc::from_raw(header.manager_ctx.cast::<Shared>()) }),
-            );
+            if !header.is_null() {
+                // SAFETY: a deleter is called once, with the header that `lend` boxed.
+                let header = unsafe { Box::from_raw(header) };
+                // SAFETY: its context is the share that `lend` put there.
+                drop(unsafe { Arc::from_raw(header.manager_ctx.cast::<Shared>()) });
+            }
         }
         Box::new(DLManagedTensorVersioned {
             version: protocol::VERSION,
@@ -86,13 +89,12 @@ impl Shared {
     /// Likewise a legacy header, which has no flags.
     pub(super) fn lend_legacy(self: Arc<Self>) -> Box<DLManagedTensor> {
         unsafe extern "C" fn delete(header: *mut DLManagedTensor) {
-            // SAFETY: a deleter is called once, with the header that `lend_legacy` boxed.
-            let header =
-                NonNull::new(header).map(|header| unsafe { Box::from_raw(header.as_ptr()) });
-            // SAFETY: its context is the share that `lend_legacy` put there.
-            drop(
-                header.map(|header| unsafe { Arc::from_raw(header.manager_ctx.cast::<Shared>()) }),
-            );
+            if !header.is_null() {
+                // SAFETY: a deleter is called once, with the header that `lend_legacy` boxed.
+                let header = unsafe { Box::from_raw(header) };
+                // SAFETY: its context is the share that `lend_legacy` put there.
+                drop(unsafe { Arc::from_raw(header.manager_ctx.cast::<Shared>()) });
+            }
         }
         Box::new(DLManagedTensor {
             dl_tensor: self.descriptor().to_raw(),
@@ -106,7 +108,8 @@ impl Drop for Shared {
     fn drop(&mut self) {
         // The claim goes first: once the memory is freed, another array may get its address.
         self.reservation = None;
-        // SAFETY: `tensor` is not used after this.
-        lifecycle::drop_anywhere(unsafe { ManuallyDrop::take(&mut self.tensor) });
+        // SAFETY: nothing uses the tensor after it loses its owner.
+        let (_, owner) = unsafe { self.tensor.parts_mut() };
+        lifecycle::drop_anywhere(owner.take());
     }
 }

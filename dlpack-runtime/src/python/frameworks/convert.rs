@@ -13,17 +13,19 @@ use crate::python::errors::refusal;
 use crate::python::export::{Shared, legacy_capsule};
 use crate::python::route::{Kind, Route};
 use crate::python::{Tensor, format, numpy};
-use crate::{DataType, Device, ManagedTensor};
+use crate::tensor::Descriptor;
+use crate::{DataType, Device};
 
 /// What JAX and TensorFlow need. Below it JAX copies, and TensorFlow aborts.
 const XLA_ALIGNMENT: usize = 64;
 
-pub(super) fn numpy(py: Python<'_>, tensor: ManagedTensor) -> PyResult<Bound<'_, PyAny>> {
-    tensor.descriptor().check_host()?;
+pub(super) fn numpy(py: Python<'_>, shared: Arc<Shared>) -> PyResult<Bound<'_, PyAny>> {
+    let tensor = shared.descriptor();
+    tensor.check_host()?;
     let dtype = tensor.dtype();
     let letter = format::letter_of(dtype)
         .ok_or_else(|| error!(DataType, "expected a dtype that NumPy has, got {dtype}: convert it, or return it to a framework that has it"))?;
-    let tensor = Tensor::new(py, Shared::new(py, tensor)?)?;
+    let tensor = Tensor::new(py, shared)?;
     match numpy::Api::get(py)? {
         Some(api) => api.wrap(tensor, letter),
         None => from_dlpack("numpy", tensor.as_any()),
@@ -31,7 +33,8 @@ pub(super) fn numpy(py: Python<'_>, tensor: ManagedTensor) -> PyResult<Bound<'_,
 }
 
 /// PyTorch ignores the read-only flag, and some versions abort on negative strides.
-pub(super) fn torch(py: Python<'_>, tensor: ManagedTensor) -> PyResult<Bound<'_, PyAny>> {
+pub(super) fn torch(py: Python<'_>, shared: Arc<Shared>) -> PyResult<Bound<'_, PyAny>> {
+    let tensor = shared.descriptor();
     static ROUTE: PyOnceLock<Route> = PyOnceLock::new();
     let route = ROUTE.get_or_try_init(py, || {
         let class = py.import("torch")?.getattr("Tensor")?.cast_into()?;
@@ -39,17 +42,13 @@ pub(super) fn torch(py: Python<'_>, tensor: ManagedTensor) -> PyResult<Bound<'_,
     })?;
 
     // Its kernels align a complex number to its whole size.
-    let alignment =
-        tensor.descriptor().element_bytes().filter(|bytes| bytes.is_power_of_two()).unwrap_or(1);
-    let is_safe = tensor.descriptor().layout().below() == 0 && is_aligned(&tensor, alignment);
-    let is_protected = tensor.is_read_only() && tensor.device().is_host();
-    let shared = share_or_copy(
-        py,
-        tensor,
-        is_safe && !is_protected,
-        "PyTorch",
-        "aligned memory with no negative strides",
-    )?;
+    let alignment = tensor.element_bytes().filter(|bytes| bytes.is_power_of_two()).unwrap_or(1);
+    // Read-only data on a device is shared for now, and copied by PyTorch below.
+    let is_safe = tensor.layout().below() == 0
+        && is_aligned(tensor, alignment)
+        && !(tensor.read_only && tensor.device().is_host());
+    let shared =
+        share_or_copy(py, shared, is_safe, "PyTorch", "aligned memory with no negative strides")?;
 
     let descriptor = shared.descriptor();
     // The table leaks a tensor that it refuses, so it gets only dtypes that PyTorch is sure to have.
@@ -82,23 +81,21 @@ pub(super) fn torch(py: Python<'_>, tensor: ManagedTensor) -> PyResult<Bound<'_,
 }
 
 /// JAX never writes to memory that it borrowed, so read-only data is shared.
-pub(super) fn jax(py: Python<'_>, tensor: ManagedTensor) -> PyResult<Bound<'_, PyAny>> {
+pub(super) fn jax(py: Python<'_>, shared: Arc<Shared>) -> PyResult<Bound<'_, PyAny>> {
+    let tensor = shared.descriptor();
     let dtype = tensor.dtype();
     if [DataType::I64, DataType::U64, DataType::F64, DataType::COMPLEX128].contains(&dtype)
         && !py.import("jax")?.getattr("config")?.getattr("jax_enable_x64")?.is_truthy()?
     {
         return Err(error!(DataType, "expected a dtype that JAX keeps, got {dtype}, which it would narrow: set `jax_enable_x64`, or return a 32-bit type").into());
     }
-    let layout = tensor.descriptor().layout();
+    let layout = tensor.layout();
     let is_dense = layout.below() == 0 && !layout.has_gaps() && !layout.may_overlap();
-    let is_placed = if tensor.device().is_host() {
-        tensor.device() == Device::CPU && is_aligned(&tensor, XLA_ALIGNMENT)
-    } else {
-        true
-    };
+    let is_placed = !tensor.device().is_host()
+        || (tensor.device() == Device::CPU && is_aligned(tensor, XLA_ALIGNMENT));
     let shared = share_or_copy(
         py,
-        tensor,
+        shared,
         is_dense && is_placed,
         "JAX",
         "a layout with no gaps, overlaps or negative strides",
@@ -107,27 +104,30 @@ pub(super) fn jax(py: Python<'_>, tensor: ManagedTensor) -> PyResult<Bound<'_, P
 }
 
 /// Like JAX, TensorFlow never writes to memory that it borrowed.
-pub(super) fn tensorflow(py: Python<'_>, tensor: ManagedTensor) -> PyResult<Bound<'_, PyAny>> {
+pub(super) fn tensorflow(py: Python<'_>, shared: Arc<Shared>) -> PyResult<Bound<'_, PyAny>> {
+    let tensor = shared.descriptor();
     let device = tensor.device();
-    if !tensor.descriptor().is_on_host() {
+    if !tensor.is_on_host() {
         return Err(refusal!(
             "expected host memory for TensorFlow, which names no stream to wait on, got {device}: copy it to the host"
         ));
     }
-    let is_safe =
-        device == Device::CPU && tensor.is_contiguous() && is_aligned(&tensor, XLA_ALIGNMENT);
-    let shared = share_or_copy(py, tensor, is_safe, "TensorFlow", "contiguous memory")?;
+    let is_safe = device == Device::CPU
+        && tensor.layout().is_row_major()
+        && is_aligned(tensor, XLA_ALIGNMENT);
+    let shared = share_or_copy(py, shared, is_safe, "TensorFlow", "contiguous memory")?;
     let module = py.import("tensorflow")?.getattr("experimental")?.getattr("dlpack")?;
     module.call_method1("from_dlpack", (legacy_capsule(py, shared, Device::CPU)?,))
 }
 
 /// CuPy has no read-only arrays.
-pub(super) fn cupy(py: Python<'_>, tensor: ManagedTensor) -> PyResult<Bound<'_, PyAny>> {
+pub(super) fn cupy(py: Python<'_>, shared: Arc<Shared>) -> PyResult<Bound<'_, PyAny>> {
+    let tensor = shared.descriptor();
     if tensor.device().is_host() {
-        return py.import("cupy")?.call_method1("array", (numpy(py, tensor)?,));
+        return py.import("cupy")?.call_method1("array", (numpy(py, shared)?,));
     }
-    let read_only = tensor.is_read_only();
-    let array = from_dlpack("cupy", Tensor::for_reader(py, Shared::new(py, tensor)?)?.as_any())?;
+    let read_only = tensor.read_only;
+    let array = from_dlpack("cupy", Tensor::for_reader(py, shared)?.as_any())?;
     if !read_only {
         return Ok(array);
     }
@@ -141,27 +141,28 @@ pub(super) fn cupy(py: Python<'_>, tensor: ManagedTensor) -> PyResult<Bound<'_, 
 }
 
 #[inline]
-fn is_aligned(tensor: &ManagedTensor, alignment: usize) -> bool {
-    !tensor.device().has_addresses() || tensor.data_ptr().addr() & (alignment - 1) == 0
+fn is_aligned(tensor: &Descriptor, alignment: usize) -> bool {
+    !tensor.device().has_addresses() || tensor.first().base.addr() & (alignment - 1) == 0
 }
 
 #[inline]
 fn share_or_copy(
     py: Python<'_>,
-    tensor: ManagedTensor,
+    shared: Arc<Shared>,
     share: bool,
     framework: &str,
     needs: &str,
 ) -> PyResult<Arc<Shared>> {
+    let tensor = shared.descriptor();
     if share {
-        Shared::new(py, tensor)
-    } else if tensor.descriptor().is_on_host() {
-        Shared::new(py, tensor.view().copy()?)
+        Ok(shared)
+    } else if tensor.is_on_host() {
+        shared.copy(py)
     } else {
-        let (layout, device) = (tensor.descriptor().layout().snapshot(), tensor.device());
+        let (layout, device) = (tensor.layout().snapshot(), tensor.device());
         Err(refusal!(
             "expected {needs} for {framework}, got {layout} at {:p} on {device}: make a contiguous copy on that device",
-            tensor.data_ptr()
+            tensor.first().base
         ))
     }
 }

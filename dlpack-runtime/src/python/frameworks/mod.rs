@@ -2,11 +2,14 @@
 
 mod convert;
 
+use alloc::sync::Arc;
+
 use pyo3::prelude::*;
 
+use super::Tensor;
+use super::export::Shared;
 use super::route::{Framework, Kind};
-use super::support::into_python;
-use crate::{IntoDlpack, ManagedTensor};
+use crate::IntoDlpack;
 
 macro_rules! wrappers {
     ($($(#[$doc:meta])* $name:ident)*) => {$(
@@ -21,7 +24,7 @@ macro_rules! wrappers {
 
             #[inline]
             fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
-                give(py, Framework::$name, self.0.into_dlpack()?)
+                give(py, Framework::$name, Shared::new(py, self.0.into_dlpack()?)?)
             }
         }
     )*};
@@ -54,7 +57,7 @@ wrappers! {
 /// Returns `value` as the kind of array that the caller passed as `argument`, an [`Arg`](super::Arg) or a `Bound`.
 ///
 /// It shares or copies as that framework's wrapper does, such as [`Torch`]. If the argument belongs to none of
-/// the five, the result is a [`Tensor`](super::Tensor). The [module](super) has an example.
+/// the five, the result is a [`Tensor`]. The [module](super) has an example.
 ///
 /// # Errors
 ///
@@ -64,19 +67,21 @@ pub fn like<'py>(
     value: impl IntoDlpack,
 ) -> PyResult<Bound<'py, PyAny>> {
     let argument = argument.as_ref();
+    let py = argument.py();
+    let shared = Shared::new(py, value.into_dlpack()?)?;
     match Kind::of(argument)?.framework {
-        Some(framework) => give(argument.py(), framework, value.into_dlpack()?),
-        None => Ok(into_python(argument.py(), value)?.into_any()),
+        Some(framework) => give(py, framework, shared),
+        None => Ok(Tensor::new(py, shared)?.into_any()),
     }
 }
 
 #[inline]
-fn give(py: Python<'_>, framework: Framework, tensor: ManagedTensor) -> PyResult<Bound<'_, PyAny>> {
+fn give(py: Python<'_>, framework: Framework, shared: Arc<Shared>) -> PyResult<Bound<'_, PyAny>> {
     match framework {
-        Framework::Numpy => convert::numpy(py, tensor),
-        Framework::Torch => convert::torch(py, tensor),
-        Framework::Jax => convert::jax(py, tensor),
-        Framework::Tensorflow => convert::tensorflow(py, tensor),
-        Framework::Cupy => convert::cupy(py, tensor),
+        Framework::Numpy => convert::numpy(py, shared),
+        Framework::Torch => convert::torch(py, shared),
+        Framework::Jax => convert::jax(py, shared),
+        Framework::Tensorflow => convert::tensorflow(py, shared),
+        Framework::Cupy => convert::cupy(py, shared),
     }
 }
