@@ -9,7 +9,7 @@ use core::any::Any;
 use core::cell::{Cell, RefCell};
 use core::ffi::{c_int, c_void};
 use core::mem::{self, ManuallyDrop};
-use core::ptr;
+use core::ptr::{self, NonNull};
 use core::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -46,8 +46,8 @@ fn backlog() -> MutexGuard<'static, Backlog> {
 pub(super) fn drop_attached<T: Send + 'static>(value: T) {
     if !is_running() {
         mem::forget(value);
-    } else if has_thread_state() {
-        let _gil = Gil::ensure();
+    } else if let Some(thread) = thread_state() {
+        let _gil = Gil::ensure(thread);
         drop(value);
     } else {
         postpone(Box::new(value));
@@ -56,11 +56,12 @@ pub(super) fn drop_attached<T: Send + 'static>(value: T) {
 
 /// Drops a Rust value now, though it may hold `Py<_>` references. A panic does not escape.
 pub(super) fn drop_anywhere<T: 'static>(value: T) {
-    if !has_thread_state() {
+    let Some(thread) = thread_state() else {
         // PyO3 knows that this thread is not attached, and queues the references.
-        drop_shallow(value);
-    } else if is_running() || FINALIZER.get() {
-        let _gil = Gil::ensure();
+        return drop_shallow(value);
+    };
+    if is_running() || FINALIZER.get() {
+        let _gil = Gil::ensure(thread);
         // SAFETY: this thread holds the GIL, so attaching only brings PyO3's record up to date.
         unsafe { Python::attach_unchecked(|_| drop_shallow(value)) };
     } else {
@@ -112,14 +113,26 @@ fn is_running() -> bool {
 }
 
 #[inline]
-fn has_thread_state() -> bool {
+fn thread_state() -> Option<NonNull<ffi::PyThreadState>> {
     // SAFETY: this needs no GIL, and gives null when there is no interpreter.
-    !unsafe { ffi::PyGILState_GetThisThreadState() }.is_null()
+    NonNull::new(unsafe { ffi::PyGILState_GetThisThreadState() })
+}
+
+/// Whether this thread surely holds the GIL. The stable ABI cannot tell.
+#[inline]
+fn holds_gil(thread: NonNull<ffi::PyThreadState>) -> bool {
+    #[cfg(Py_LIMITED_API)]
+    let current = ptr::null_mut();
+    #[cfg(not(Py_LIMITED_API))]
+    // SAFETY: this needs no GIL. It gives the attached thread state, or before 3.12 that of the GIL's holder.
+    let current = unsafe { ffi::compat::PyThreadState_GetUnchecked() };
+    ptr::eq(current, thread.as_ptr())
 }
 
 /// Holds the GIL, with the thread's pending exception set aside.
 struct Gil {
-    state: ffi::PyGILState_STATE,
+    /// `None` if the thread held it already.
+    state: Option<ffi::PyGILState_STATE>,
     exception: [*mut ffi::PyObject; 3],
 }
 
@@ -128,10 +141,10 @@ struct Gil {
 impl Gil {
     /// Only for a thread with a thread state, while the interpreter lets it take the GIL.
     #[inline]
-    fn ensure() -> Self {
+    fn ensure(thread: NonNull<ffi::PyThreadState>) -> Self {
         // SAFETY: both callers checked the thread state and the interpreter. If finalisation has begun
         // since, CPython and PyO3 park this thread.
-        let state = unsafe { ffi::PyGILState_Ensure() };
+        let state = (!holds_gil(thread)).then(|| unsafe { ffi::PyGILState_Ensure() });
         let mut exception = [ptr::null_mut(); 3];
         // SAFETY: the GIL is held.
         if !unsafe { ffi::PyErr_Occurred() }.is_null() {
@@ -152,8 +165,10 @@ impl Drop for Gil {
             // SAFETY: the GIL is held, and these are the references that `PyErr_Fetch` gave.
             unsafe { ffi::PyErr_Restore(kind, value, traceback) };
         }
-        // SAFETY: this pairs with the call in `ensure`, on the same thread since `Gil` is not `Send`.
-        unsafe { ffi::PyGILState_Release(self.state) };
+        if let Some(state) = self.state {
+            // SAFETY: this pairs with the call in `ensure`, on the same thread since `Gil` is not `Send`.
+            unsafe { ffi::PyGILState_Release(state) };
+        }
     }
 }
 

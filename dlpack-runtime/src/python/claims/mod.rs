@@ -8,9 +8,7 @@ mod tests;
 
 use core::sync::atomic::{AtomicBool, Ordering};
 
-use pyo3::prelude::*;
-
-use self::registry::Registry;
+pub(super) use self::registry::Registry;
 #[cfg(unix)]
 pub(super) use self::registry::lock;
 pub(super) use self::spans::Span;
@@ -27,21 +25,25 @@ pub(super) struct Claim {
 impl Claim {
     /// Claims memory for reading, unless Rust has borrowed some of it mutably.
     #[inline]
-    pub(super) fn shared(py: Python<'_>, span: Span) -> PyResult<Self> {
-        let registry = Registry::get(py)?;
-        if span.start != span.end && !(registry.share)(span) {
-            return Err(error!(Aliasing, "expected memory that Rust is not writing to, got memory that overlaps a tensor already borrowed mutably: pass a copy, or drop the other borrow first").into());
-        }
-        Ok(Self { registry, span, exclusive: AtomicBool::new(false) })
+    pub(super) fn shared(registry: &'static Registry, span: Span) -> Option<Self> {
+        let granted = span.start == span.end || (registry.share)(span);
+        granted.then(|| Self { registry, span, exclusive: AtomicBool::new(false) })
+    }
+
+    /// Why [`shared`](Self::shared) refuses.
+    pub(super) fn conflict() -> Error {
+        error!(
+            Aliasing,
+            "expected memory that Rust is not writing to, got memory that overlaps a tensor already borrowed mutably: pass a copy, or drop the other borrow first"
+        )
     }
 
     /// Claims memory that Rust is known to be allowed to read, to keep later writers out.
-    pub(super) fn reserve(py: Python<'_>, span: Span) -> PyResult<Self> {
-        let registry = Registry::get(py)?;
+    pub(super) fn reserve(registry: &'static Registry, span: Span) -> Self {
         if span.start != span.end {
             (registry.share_unchecked)(span);
         }
-        Ok(Self { registry, span, exclusive: AtomicBool::new(false) })
+        Self { registry, span, exclusive: AtomicBool::new(false) }
     }
 
     /// Makes a claim from [`shared`](Self::shared) exclusive, unless any other overlaps it.

@@ -22,7 +22,7 @@ const NAME: &CStr = c"dlpack_runtime.claims";
 ///
 /// Spans are not empty. The functions run on any thread, with or without the GIL, and never call Python.
 #[repr(C)]
-pub(super) struct Registry {
+pub(in crate::python) struct Registry {
     /// Which appended fields are present.
     version: u32,
     pub(super) share: extern "C" fn(Span) -> bool,
@@ -57,7 +57,7 @@ extern "C" fn release(span: Span, exclusive: bool) {
 
 impl Registry {
     #[inline]
-    pub(super) fn get(py: Python<'_>) -> PyResult<&'static Self> {
+    pub(in crate::python) fn get(py: Python<'_>) -> PyResult<&'static Self> {
         static SHARED: PyOnceLock<&'static Registry> = PyOnceLock::new();
         SHARED.get_or_try_init(py, || Self::find_or_publish(py)).copied()
     }

@@ -6,7 +6,7 @@ use alloc::sync::Arc;
 use pyo3::prelude::*;
 
 use crate::ffi::{DLManagedTensor, DLManagedTensorVersioned};
-use crate::python::claims::{Claim, Span};
+use crate::python::claims::{Claim, Registry, Span};
 use crate::python::{lifecycle, protocol};
 use crate::tensor::Descriptor;
 use crate::{DeviceOwner, Error, ManagedTensor, Stream};
@@ -35,7 +35,8 @@ impl Shared {
         // SAFETY: only `copy` reads the memory from here on, and it takes a claim.
         let was_adopted = unsafe { self.tensor.hand_over() };
         if !was_adopted && self.tensor.is_read_only() {
-            self.reservation = Some(Claim::reserve(py, Span::of(self.descriptor()))?);
+            self.reservation =
+                Some(Claim::reserve(Registry::get(py)?, Span::of(self.descriptor())));
         }
         Ok(())
     }
@@ -61,8 +62,14 @@ impl Shared {
         // A claim that the tensor still holds, or its reservation, already keeps writers out.
         let is_guarded = self.reservation.is_some()
             || self.tensor.view().owner().is_some_and(|owner| owner.is_claimed());
-        let _claim =
-            if is_guarded { None } else { Some(Claim::shared(py, Span::of(self.descriptor()))?) };
+        let _claim = if is_guarded {
+            None
+        } else {
+            Some(
+                Claim::shared(Registry::get(py)?, Span::of(self.descriptor()))
+                    .ok_or_else(Claim::conflict)?,
+            )
+        };
         Self::new(py, self.tensor.view().copy()?)
     }
 

@@ -7,7 +7,7 @@ use core::mem::ManuallyDrop;
 use pyo3::ffi;
 use pyo3::prelude::*;
 
-use crate::python::claims::{Claim, Span};
+use crate::python::claims::{Claim, Registry, Span};
 use crate::python::export::Shared;
 use crate::python::{Tensor, lifecycle};
 use crate::tensor::{Descriptor, Keeper, Owner};
@@ -122,9 +122,11 @@ fn keep(
     guard()?;
     // Allocating first lets the keeper be built in place.
     let mut import = Box::new_uninit();
-    let claim = Some(Claim::shared(object.py(), span)?);
+    let Some(claim) = Claim::shared(Registry::get(object.py())?, span) else {
+        return Err(Claim::conflict().into());
+    };
     let held = ManuallyDrop::new((source, Reference(ManuallyDrop::new(object.clone().unbind()))));
-    import.write(Import { claim, held });
+    import.write(Import { claim: Some(claim), held });
     // SAFETY: it was just written.
     Ok(unsafe { import.assume_init() })
 }
