@@ -45,7 +45,7 @@ fn an_allocation_is_shared_on_its_own_device_and_stream() {
 
         let empty = export(stream.null().unwrap());
         assert_eq!((empty.shape()[0], empty.data_ptr().addr()), (0, 0));
-        assert_eq!(download(&stream, &empty), []);
+        assert!(download(&stream, &empty).is_empty());
         drop(empty);
         mock.log();
     }
