@@ -85,9 +85,7 @@ fn read_and_release(mut tensor: ManagedTensor, consumer: &Arc<CudaStream>) -> Cu
     let mut output = consumer.alloc_zeros(2).unwrap();
     tensor.move_to_stream(handle(consumer)).unwrap();
     let input = KernelArg::new(tensor.view(), consumer).unwrap();
-    let mut argument = KernelArgMut::new(output.as_dlpack_mut().unwrap(), consumer).unwrap();
-    SlowAdd::load(consumer.clone()).unwrap().launch(&mut argument, &input, 1.0, 0).unwrap();
-    drop(argument);
+    SlowAdd::load(consumer.clone()).unwrap().launch(&mut output, &input, 1.0, 0).unwrap();
     output
 }
 

@@ -4,7 +4,7 @@ use cudarc::driver::{CudaContext, DeviceSlice};
 use dlpack_devices::SlowAdd;
 use dlpack_runtime::cudarc::{KernelArg, KernelArgMut};
 use dlpack_runtime::element::UncheckedBool;
-use dlpack_runtime::{DeviceBuffer, ErrorKind, IntoDlpack, ManagedTensor};
+use dlpack_runtime::{AsDlpack, AsDlpackMut, DeviceBuffer, ErrorKind, IntoDlpack, ManagedTensor};
 
 use crate::mock::{Mock, download, foreign, handle, waits};
 
@@ -113,4 +113,26 @@ fn managed_memory_is_not_lent_while_the_host_may_read_it() {
     drop(argument);
     tensor.synchronize().unwrap();
     assert_eq!(tensor.view().as_slice::<f32>().unwrap(), [3.0, 4.0]);
+}
+
+#[test]
+fn cudarc_sees_the_work_on_an_allocation_that_it_gets_back() {
+    let mock = Mock::new();
+    let [own, other] = mock.streams();
+    let kernel = SlowAdd::load(own.clone()).unwrap();
+    let mut input = own.clone_htod(&[1.0_f32, 2.0]).unwrap();
+    let mut output = own.alloc_zeros::<f32>(2).unwrap();
+
+    let mut written = KernelArgMut::new(output.as_dlpack_mut().unwrap(), &own).unwrap();
+    kernel
+        .launch(&mut written, &KernelArg::new(input.as_dlpack().unwrap(), &own).unwrap(), 1.0, 0)
+        .unwrap();
+    drop(written);
+    other.memset_zeros(&mut input).unwrap();
+    assert_eq!(other.clone_dtoh(&output).unwrap(), [2.0, 3.0]);
+
+    let mut written = KernelArgMut::<f32>::new(output.as_dlpack_mut().unwrap(), &own).unwrap();
+    own.memset_zeros(&mut written).unwrap();
+    std::mem::forget(written);
+    assert_eq!(other.clone_dtoh(&output).unwrap(), [0.0, 0.0]);
 }

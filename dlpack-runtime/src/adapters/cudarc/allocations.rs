@@ -6,7 +6,7 @@ use cudarc::driver::{
     UnifiedSlice,
 };
 
-use super::device_of;
+use super::{CUDARC, device_of};
 use crate::convert::{Access, Description, Facts, Storage, exports};
 use crate::error::{Error, Rejected, error};
 use crate::ffi;
@@ -49,14 +49,14 @@ fn region<T: Element>(memory: &impl DevicePtr<T>) -> Result<Region<'_>, Error> {
     let place = place_to_read(memory)?;
     // SAFETY: the borrow keeps the memory alive, earlier writes precede its stream, and new ones take
     // `&mut`.
-    Ok(unsafe { Region::new(place, Item::of::<T>(), false, Link::None) })
+    Ok(unsafe { Region::new(place, Item::of::<T>(), false, Link::Shared(&CUDARC)) })
 }
 
 /// Likewise.
 fn region_mut<T: Element>(memory: &mut impl DevicePtrMut<T>) -> Result<Region<'_>, Error> {
     let place = place_to_write(memory)?;
     // SAFETY: the borrow is exclusive, and all earlier work on the memory precedes its stream.
-    Ok(unsafe { Region::new(place, Item::of::<T>(), true, Link::None) })
+    Ok(unsafe { Region::new(place, Item::of::<T>(), true, Link::Shared(&CUDARC)) })
 }
 
 macro_rules! device_storage {

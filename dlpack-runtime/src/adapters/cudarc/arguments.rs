@@ -10,10 +10,10 @@ use cudarc::driver::{
     CudaStream, DevicePtr, DevicePtrMut, DeviceSlice, LaunchArgs, PushKernelArg, SyncOnDrop,
 };
 
-use super::device_of;
+use super::{CUDARC, device_of};
 use crate::error::{Error, error};
 use crate::tensor::cuda::Driver;
-use crate::tensor::{Descriptor, DeviceOwner, Reading, TensorView, TensorViewMut};
+use crate::tensor::{Descriptor, DeviceOwner, Owner, Reading, TensorView, TensorViewMut};
 use crate::value::{Element, Item, Stream};
 
 /// A contiguous CUDA tensor that work on one stream may read.
@@ -23,6 +23,9 @@ use crate::value::{Element, Item, Stream};
 ///
 /// It also serves in cudarc's safe operations, such as `clone_dtoh`. Unless they, the argument and the
 /// tensor are all on one stream, those block until they are done.
+///
+/// Pass a `CudaSlice` that you still own to cudarc directly. An argument that borrows one always blocks,
+/// in those operations and when it drops, because cudarc cannot track its work.
 pub struct KernelArg<'a, T> {
     lease: Lease<'a>,
     borrow: PhantomData<&'a [T]>,
@@ -59,7 +62,7 @@ impl<'a, T: Element> KernelArg<'a, T> {
     /// If the tensor is not on the stream's device, is not contiguous and row-major, is not made of
     /// aligned `T`s, or the driver fails.
     pub fn new(tensor: TensorView<'a>, stream: &'a Arc<CudaStream>) -> Result<Self, Error> {
-        let lease = Lease::new(tensor.descriptor(), &Item::of::<T>(), stream)?;
+        let lease = Lease::new(tensor.descriptor(), tensor.owner(), &Item::of::<T>(), stream)?;
         Ok(Self { lease, borrow: PhantomData })
     }
 }
@@ -73,7 +76,10 @@ impl<'a, T: Element> KernelArgMut<'a, T> {
     pub fn new(tensor: TensorViewMut<'a>, stream: &'a Arc<CudaStream>) -> Result<Self, Error> {
         let item = Item::of::<T>();
         tensor.descriptor().check_writable_as(&item)?;
-        Ok(Self { lease: Lease::new(tensor.descriptor(), &item, stream)?, borrow: PhantomData })
+        Ok(Self {
+            lease: Lease::new(tensor.descriptor(), tensor.view().owner(), &item, stream)?,
+            borrow: PhantomData,
+        })
     }
 }
 
@@ -84,10 +90,17 @@ struct Lease<'a> {
     driver: Driver,
     home: Stream,
     stream: &'a Arc<CudaStream>,
+    /// The memory goes back to cudarc, so the work on it must be done by then.
+    must_finish: bool,
 }
 
 impl<'a> Lease<'a> {
-    fn new(tensor: &Descriptor, item: &Item, stream: &'a Arc<CudaStream>) -> Result<Self, Error> {
+    fn new(
+        tensor: &Descriptor,
+        owner: Option<&Owner>,
+        item: &Item,
+        stream: &'a Arc<CudaStream>,
+    ) -> Result<Self, Error> {
         let (expected, got) = (device_of(stream.context())?, tensor.device());
         let Some(driver) = Driver::of(got).filter(|_| got.id() == expected.id()) else {
             return Err(error!(
@@ -112,14 +125,15 @@ impl<'a> Lease<'a> {
             driver.make_wait(tensor.stream, handle(stream))?;
         }
         let pointer = tensor.start().base.expose_provenance() as CUdeviceptr;
-        Ok(Self { pointer, len, driver, home: tensor.stream, stream })
+        let must_finish = owner.is_some_and(|owner| core::ptr::eq(owner, &CUDARC));
+        Ok(Self { pointer, len, driver, home: tensor.stream, stream, must_finish })
     }
 
     /// Orders one safe operation. It cannot count on `drop`, which safe code may skip.
     fn for_operation<'b>(&self, stream: &'b CudaStream) -> (CUdeviceptr, SyncOnDrop<'b>) {
         if *stream != **self.stream {
             stream.context().record_err(stream.join(self.stream));
-        } else if is_same(self.home, stream) {
+        } else if is_same(self.home, stream) && !self.must_finish {
             return (self.pointer, SyncOnDrop::Sync(None));
         }
         (self.pointer, SyncOnDrop::sync_stream(stream))
@@ -128,9 +142,10 @@ impl<'a> Lease<'a> {
 
 impl Drop for Lease<'_> {
     fn drop(&mut self) {
-        if !is_same(self.home, self.stream)
-            && self.driver.make_wait(handle(self.stream), self.home).is_err()
-        {
+        let is_ordered = !self.must_finish
+            && (is_same(self.home, self.stream)
+                || self.driver.make_wait(handle(self.stream), self.home).is_ok());
+        if !is_ordered {
             // Blocking orders the work too. If that fails, cudarc's next call reports it.
             self.stream.context().record_err(self.stream.synchronize());
         }

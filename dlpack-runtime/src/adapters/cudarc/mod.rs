@@ -28,7 +28,12 @@ pub use arguments::{KernelArg, KernelArgMut};
 use cudarc::driver::CudaContext;
 
 use crate::error::{Error, error};
+use crate::tensor::Owner;
 use crate::value::Device;
+
+/// Stands as the owner in a view of a cudarc allocation. When the view ends cudarc has the memory back, and
+/// orders its next use by events of its own, which know nothing of work that went through the view.
+static CUDARC: Owner = Owner::NONE;
 
 /// The device of a context. DLPack names only a device, which stands for its primary context.
 fn device_of(context: &CudaContext) -> Result<Device, Error> {

@@ -3,7 +3,7 @@
 use cudarc::driver::{CudaContext, CudaSlice, DriverError};
 use dlpack_runtime::cudarc::{KernelArg, KernelArgMut};
 use dlpack_runtime::python::{Cupy, Torch};
-use dlpack_runtime::{AsDlpackMut, DeviceBuffer, IntoDlpack, ManagedTensor};
+use dlpack_runtime::{DeviceBuffer, IntoDlpack, ManagedTensor};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 
@@ -65,11 +65,8 @@ impl Worker {
         let (stream, shape) = (&self.0.stream, x.shape().to_vec());
         let mut values =
             stream.alloc_zeros(shape.iter().product::<i64>() as usize).map_err(failed)?;
-        {
-            let x = KernelArg::new(x.view(), stream)?;
-            let mut out = KernelArgMut::new(values.as_dlpack_mut()?, stream)?;
-            self.0.launch(&mut out, &x, addend, delay_ms).map_err(failed)?;
-        }
+        let x = KernelArg::new(x.view(), stream)?;
+        self.0.launch(&mut values, &x, addend, delay_ms).map_err(failed)?;
         Ok(Floats { values, shape })
     }
 
