@@ -1,11 +1,13 @@
 //! The smallest safe programs, and valid headers, that once gave a wrong value or a crash.
 
+use std::thread;
+
 use dlpack_runtime::{
     Buffer, DataType, Device, DeviceBuffer, DeviceOwner, Error, ErrorKind, FromDlpack, IntoDlpack,
     ManagedTensor, Stream, ffi,
 };
 
-use crate::producer::{Producer, ramp};
+use crate::producer::{Count, Producer, Tick, ramp};
 
 #[test]
 fn padded_lanes_are_sized_as_the_official_header_sizes_them() {
@@ -99,4 +101,30 @@ fn managed_memory_that_a_device_may_have_used_does_not_come_back_synchronised() 
     assert!(is_readable_after::<OnHost>());
     assert!(!is_readable_after::<OnDevice>());
     assert!(!is_readable_after::<Converted>());
+}
+
+/// One crossing of some memory. Its drop counts only if that memory is still intact.
+#[derive(IntoDlpack)]
+#[dlpack(shape = [_])]
+struct Link(#[dlpack(data)] Buffer<f32>, Count);
+
+impl Drop for Link {
+    fn drop(&mut self) {
+        if *self.0 == [0.0, 1.0] {
+            drop(Tick(self.1.clone()));
+        }
+    }
+}
+
+#[test]
+fn a_long_chain_of_crossings_drops_on_a_small_stack() {
+    const CROSSINGS: usize = 20_000;
+    let drops = Count::default();
+    let chain = (0..CROSSINGS).fold(ramp(2).into_dlpack().unwrap(), |tensor, _| {
+        Link(Buffer::from_dlpack(tensor).unwrap(), drops.clone()).into_dlpack().unwrap()
+    });
+    assert_eq!(drops.get(), 0);
+    let small = thread::Builder::new().stack_size(256 << 10);
+    small.spawn(|| drop(chain)).unwrap().join().unwrap();
+    assert_eq!(drops.get(), CROSSINGS);
 }

@@ -5,10 +5,9 @@
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
-use core::any::Any;
-use core::cell::{Cell, RefCell};
+use core::cell::Cell;
 use core::ffi::{c_int, c_void};
-use core::mem::{self, ManuallyDrop};
+use core::mem;
 use core::ptr::{self, NonNull};
 use core::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -17,7 +16,7 @@ use pyo3::ffi;
 use pyo3::prelude::*;
 use pyo3::types::PyCFunction;
 
-use crate::tensor::contain_panic;
+use crate::tensor::Chain;
 
 /// What threads without a Python thread state have left for one that has the GIL.
 struct Backlog {
@@ -69,32 +68,10 @@ pub(super) fn drop_anywhere<T: 'static>(value: T) {
     }
 }
 
-/// A loop of `x = f(x)` can make a chain of tensors, each owning the last, too long to drop by recursion.
-/// So deep links are set aside for the outermost drop.
+/// It has a chain of its own, so that a link that must wait is still dropped inside [`drop_anywhere`].
 fn drop_shallow<T: 'static>(value: T) {
-    const MAX_DEPTH: usize = 16;
-    std::thread_local! {
-        static DEPTH: Cell<usize> = const { Cell::new(0) };
-        // With no destructor, it also works while the thread exits. It is empty whenever the depth is 0.
-        static ASIDE: RefCell<ManuallyDrop<Vec<Box<dyn Any>>>> = const { RefCell::new(ManuallyDrop::new(Vec::new())) };
-    }
-
-    let depth = DEPTH.get();
-    if depth == MAX_DEPTH {
-        return ASIDE.with_borrow_mut(|aside| aside.push(Box::new(value)));
-    }
-    DEPTH.set(depth + 1);
-    contain_panic(|| drop(value));
-    if depth == 0 {
-        let take = || {
-            Some(ASIDE.with_borrow_mut(|aside| mem::take(&mut **aside)))
-                .filter(|links| !links.is_empty())
-        };
-        while let Some(links) = take() {
-            links.into_iter().for_each(|link| contain_panic(|| drop(link)));
-        }
-    }
-    DEPTH.set(depth);
+    std::thread_local!(static VALUES: Chain = const { Chain::new() });
+    Chain::drop_link(&VALUES, value);
 }
 
 /// Drops what other threads have left. Every import and export starts here.
@@ -222,7 +199,9 @@ fn install_hooks(py: Python<'_>) {
 /// Keeps a forked child, such as a `DataLoader` worker, from inheriting a lock that another thread held.
 #[cfg(unix)]
 mod fork {
-    use super::{Any, Box, Cell, backlog, c_int};
+    use core::any::Any;
+
+    use super::{Box, Cell, backlog, c_int};
 
     unsafe extern "C" {
         safe fn pthread_atfork(

@@ -5,6 +5,7 @@ use core::mem::{self, ManuallyDrop};
 use core::ptr::{self, NonNull};
 
 use super::owner::Hold;
+use super::teardown::contain_panic;
 use super::{Holder, Link, Loan, ManagedTensor, Owner};
 use crate::error::{Error, Rejected};
 use crate::ffi::{self, DLManagedTensorVersioned, DLPackVersion};
@@ -248,19 +249,4 @@ fn repair_bools(bytes: &mut [u8]) {
     if super::check_bools(bytes).is_err() {
         bytes.iter_mut().for_each(|byte| *byte = u8::from(*byte != 0));
     }
-}
-
-/// Keeps a panic from unwinding into C. Without `std`, it aborts at the `extern "C"` boundary.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn contain_panic(work: impl FnOnce()) {
-    #[cfg(feature = "std")]
-    {
-        use std::panic::{AssertUnwindSafe, catch_unwind};
-        if let Err(payload) = catch_unwind(AssertUnwindSafe(work)) {
-            // The payload's own drop may panic too.
-            mem::forget(catch_unwind(AssertUnwindSafe(move || drop(payload))));
-        }
-    }
-    #[cfg(not(feature = "std"))]
-    work();
 }

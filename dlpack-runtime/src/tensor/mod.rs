@@ -11,20 +11,21 @@ mod loan;
 mod managed;
 mod owner;
 mod raw;
+mod teardown;
 mod view;
 
 pub(crate) use access::{Reading, check_bools};
 pub(crate) use allocation::Allocation;
 pub(crate) use descriptor::Address;
 pub use descriptor::Descriptor;
-#[cfg(feature = "python")]
-pub(crate) use export::contain_panic;
 pub(crate) use export::export;
 pub(crate) use loan::{Link, Place};
 pub use loan::{Loan, Region};
 pub use managed::ManagedTensor;
 pub use owner::DeviceOwner;
 pub(crate) use owner::{Holder, Keeper, Owner};
+#[cfg(feature = "python")]
+pub(crate) use teardown::Chain;
 pub use view::{TensorView, TensorViewMut};
 
 /// The accessors that the owner and both views share. Each has a `descriptor` field.

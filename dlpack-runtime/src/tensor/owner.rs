@@ -8,7 +8,8 @@ use core::num::NonZeroUsize;
 use core::ptr::NonNull;
 
 use super::Allocation;
-use super::export::{Export, contain_panic};
+use super::export::Export;
+use super::teardown::{contain_panic, drop_export};
 use crate::error::{Error, error};
 use crate::value::Stream;
 
@@ -141,7 +142,10 @@ impl Drop for Owner {
         #[inline(never)]
         #[expect(improper_ctypes_definitions, reason = "the ABI only says that it cannot unwind")]
         extern "C" fn release(hold: ManuallyDrop<Hold>) {
-            contain_panic(move || drop(ManuallyDrop::into_inner(hold)));
+            match ManuallyDrop::into_inner(hold) {
+                Hold::Export(export) => drop_export(export),
+                hold => contain_panic(move || drop(hold)),
+            }
         }
         match &*self.hold {
             Hold::Nothing => {}

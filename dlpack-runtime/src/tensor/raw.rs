@@ -5,7 +5,7 @@ use core::mem;
 use core::ptr::{self, NonNull};
 
 use super::owner::Hold;
-use super::{Descriptor, ManagedTensor, Owner, export};
+use super::{Descriptor, ManagedTensor, Owner, export, teardown};
 use crate::error::{Error, Rejected, aside, error};
 use crate::ffi::{
     DLManagedTensor, DLManagedTensorVersioned, DLPACK_FLAG_BITMASK_IS_COPIED, DLPACK_MAJOR_VERSION,
@@ -172,7 +172,7 @@ unsafe extern "C" fn delete_legacy(managed: *mut DLManagedTensor) {
     if !managed.is_null() {
         // SAFETY: a deleter is called once, with the block that `into_raw_legacy` boxed.
         let block = unsafe { Box::from_raw(managed.cast::<Legacy>()) };
-        export::contain_panic(move || drop(block));
+        teardown::contain_panic(move || drop(block));
     }
 }
 
