@@ -103,6 +103,20 @@ fn managed_memory_that_a_device_may_have_used_does_not_come_back_synchronised() 
     assert!(!is_readable_after::<Converted>());
 }
 
+#[test]
+fn bools_on_a_device_are_not_lent_as_mutable_bytes() {
+    #[derive(FromDlpack)]
+    #[dlpack(shape = [_])]
+    struct Dynamic(#[dlpack(data)] DeviceBuffer<u8>, #[dlpack(dtype)] DataType);
+
+    for (dtype, read_only) in [(DataType::BOOL, true), (DataType::I8, false)] {
+        let producer = Producer::new(&[2], None)
+            .with(|p| (p.tensor.device, p.tensor.dtype) = (Device::cuda(0).into(), dtype.into()));
+        let Dynamic(bytes, got) = Dynamic::from_dlpack(producer.import().unwrap()).unwrap();
+        assert_eq!((got, bytes.is_read_only()), (dtype, read_only));
+    }
+}
+
 /// One crossing of some memory. Its drop counts only if that memory is still intact.
 #[derive(IntoDlpack)]
 #[dlpack(shape = [_])]

@@ -110,9 +110,11 @@ impl<T: Element> DeviceBuffer<T> {
         let device = descriptor.device();
         // The buffer can be exported with another layout or dtype, and imported as a host slice.
         let reaches_host = device.is_host() || device.is_managed();
+        // On a GPU too, safe code could store a 2 for their owner to download.
         let hides_bools = descriptor.dtype().code() == ffi::kDLBool && reading == Reading::Bytes;
-        let writable = !descriptor.read_only
-            && !(reaches_host && (hides_bools || descriptor.layout().has_gaps()));
+        let writable = !(descriptor.read_only
+            || hides_bools
+            || (reaches_host && descriptor.layout().has_gaps()));
         let place = Place {
             start: descriptor.start(),
             bytes: descriptor.span_bytes(),
