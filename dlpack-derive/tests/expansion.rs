@@ -116,3 +116,12 @@ fn mangled_options_give_an_impl_or_an_error_and_never_a_panic() {
         assert!(said > 0, "nothing came of {item}");
     }
 }
+
+/// The UI tests build without PyO3, so they cannot show this one.
+#[test]
+fn python_on_a_pyclass_names_the_remedy() {
+    let item =
+        "#[pyo3::pyclass] #[dlpack(shape = [_], python)] struct Row(#[dlpack(data)] Vec<u8>);";
+    let expansion = derives::expand(Derive::IntoDlpack, item.parse().unwrap()).to_string();
+    assert!(expansion.contains("put `#[dlpack_methods]` above"), "{expansion}");
+}

@@ -2,8 +2,8 @@
 
 use super::attributes::{FieldOptions, Role, Setting, Sizes, TypeOptions};
 use super::errors::{Errors, listed, nearest};
-use super::syntax::{bare_names, is_punct, takes_self, trees};
-use proc_macro2::{Group, Ident, TokenStream, TokenTree};
+use super::syntax::{bare_names, is_punct, sole, takes_self, trees};
+use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::ext::IdentExt;
 use syn::{Data, DeriveInput, Fields, Member, Type};
@@ -145,9 +145,9 @@ impl<'a> Model<'a> {
 
     fn list(&self, setting: Option<&Setting<Sizes>>, errors: &mut Errors) -> Option<List> {
         let Setting { key, value: Sizes::List(brackets, entries) } = setting? else { return None };
-        let entry = |tokens: &TokenStream| {
-            let kind = self.classify(tokens, errors);
-            Entry { tokens: tokens.clone(), kind }
+        let entry = |tokens: &TokenStream| match braced_name(tokens) {
+            Some(name) => Entry { tokens: name, kind: Kind::Constant },
+            None => Entry { tokens: tokens.clone(), kind: self.classify(tokens, errors) },
         };
         let entries = entries.iter().map(entry).collect();
         Some(List { key: key.clone(), brackets: brackets.clone(), entries })
@@ -207,6 +207,13 @@ impl<'a> Model<'a> {
         }
         !names.is_empty()
     }
+}
+
+/// The name in `{ name }`, which is a constant even in lower case. rustc would warn of the braces.
+fn braced_name(tokens: &TokenStream) -> Option<TokenStream> {
+    let TokenTree::Group(group) = sole(tokens)? else { return None };
+    let is_name = matches!(sole(&group.stream())?, TokenTree::Ident(name) if name != "self");
+    (group.delimiter() == Delimiter::Brace && is_name).then(|| group.stream())
 }
 
 fn fields<'a>(fields: &'a Fields, errors: &mut Errors) -> Vec<Field<'a>> {

@@ -1,4 +1,4 @@
-#[dlpack_runtime::dlpack_methods]
+#[dlpack_derive::dlpack_methods]
 struct Image;
 
 fn main() {}

@@ -1,6 +1,6 @@
 struct Image;
 
-#[dlpack_runtime::dlpack_methods(writable)]
+#[dlpack_derive::dlpack_methods(writable)]
 impl Image {}
 
 fn main() {}
