@@ -119,6 +119,7 @@ impl Gil {
     /// Only for a thread with a thread state, while the interpreter lets it take the GIL.
     #[inline]
     fn ensure(thread: NonNull<ffi::PyThreadState>) -> Self {
+        // Before Python 3.12.4, taking the GIL again while a thread's state is being cleared frees it twice.
         // SAFETY: both callers checked the thread state and the interpreter. If finalisation has begun
         // since, CPython and PyO3 park this thread.
         let state = (!holds_gil(thread)).then(|| unsafe { ffi::PyGILState_Ensure() });

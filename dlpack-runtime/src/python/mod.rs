@@ -29,6 +29,7 @@ mod frameworks;
 mod import;
 mod lifecycle;
 mod numpy;
+mod once;
 mod protocol;
 mod route;
 #[doc(hidden)]

@@ -14,6 +14,7 @@ use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyCapsule, PyType};
 
+use super::once::remember;
 use super::{Tensor, format};
 use crate::tensor::Descriptor;
 use crate::value::Layout;
@@ -140,7 +141,7 @@ impl Api {
     /// Imports NumPy if need be. Gives `None` if its ABI is not one of the known ones.
     #[inline]
     pub(super) fn get(py: Python<'_>) -> PyResult<Option<&'static Self>> {
-        API.get_or_try_init(py, || Self::load(py)).map(Option::as_ref)
+        remember(py, &API, || Self::load(py)).map(Option::as_ref)
     }
 
     #[cold]

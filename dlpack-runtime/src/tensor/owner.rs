@@ -225,6 +225,13 @@ impl Owner {
         matches!(*self.hold, Hold::Heap(_))
     }
 
+    /// Whether it is a foreign tensor that its producer copied for this exchange.
+    #[cfg(feature = "python")]
+    pub(crate) fn is_copied(&self) -> bool {
+        let Hold::Foreign(Foreign { flags: Some(flags), .. }) = *self.hold else { return false };
+        u64::from(flags) & crate::ffi::DLPACK_FLAG_BITMASK_IS_COPIED != 0
+    }
+
     #[inline]
     pub(crate) fn take(&mut self) -> Self {
         mem::replace(self, Self::NONE)

@@ -14,6 +14,7 @@ use pyo3::types::PyCapsule;
 
 use super::spans::Span;
 use super::table::{Entry, Table};
+use crate::python::once::remember;
 
 /// Both the dictionary key and the capsule's name.
 const NAME: &CStr = c"dlpack_runtime.claims";
@@ -59,7 +60,7 @@ impl Registry {
     #[inline]
     pub(in crate::python) fn get(py: Python<'_>) -> PyResult<&'static Self> {
         static SHARED: PyOnceLock<&'static Registry> = PyOnceLock::new();
-        SHARED.get_or_try_init(py, || Self::find_or_publish(py)).copied()
+        remember(py, &SHARED, || Self::find_or_publish(py)).copied()
     }
 
     #[cold]

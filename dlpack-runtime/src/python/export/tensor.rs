@@ -18,7 +18,14 @@ use crate::python::protocol;
 ///
 /// It has `__dlpack__`, `__dlpack_device__`, the C exchange table and the buffer protocol, and the attributes
 /// `shape`, `dtype` and `device`. Its memory is freed when it and all its consumers are gone.
-#[pyclass(frozen, module = "dlpack_runtime")]
+#[cfg_attr(
+    any(Py_3_14, all(Py_3_10, not(Py_LIMITED_API))),
+    pyclass(frozen, immutable_type, module = "dlpack_runtime")
+)]
+#[cfg_attr(
+    not(any(Py_3_14, all(Py_3_10, not(Py_LIMITED_API)))),
+    pyclass(frozen, module = "dlpack_runtime")
+)]
 pub struct Tensor {
     shared: Arc<Shared>,
     /// Its one consumer is known not to write, so a legacy capsule may leave out the read-only flag.

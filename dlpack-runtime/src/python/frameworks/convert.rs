@@ -11,6 +11,7 @@ use pyo3::sync::PyOnceLock;
 use crate::error::error;
 use crate::python::errors::refusal;
 use crate::python::export::{Shared, legacy_capsule};
+use crate::python::once::remember;
 use crate::python::route::{Kind, Route};
 use crate::python::{Tensor, format, numpy};
 use crate::tensor::Descriptor;
@@ -36,7 +37,7 @@ pub(super) fn numpy(py: Python<'_>, shared: Arc<Shared>) -> PyResult<Bound<'_, P
 pub(super) fn torch(py: Python<'_>, shared: Arc<Shared>) -> PyResult<Bound<'_, PyAny>> {
     let tensor = shared.descriptor();
     static ROUTE: PyOnceLock<Route> = PyOnceLock::new();
-    let route = ROUTE.get_or_try_init(py, || {
+    let route = remember(py, &ROUTE, || {
         let class = py.import("torch")?.getattr("Tensor")?.cast_into()?;
         Kind::of_type(class).map(|kind| kind.route)
     })?;

@@ -3,6 +3,7 @@
 use alloc::boxed::Box;
 use alloc::sync::Arc;
 use core::mem::ManuallyDrop;
+use core::ptr::NonNull;
 
 use pyo3::ffi;
 use pyo3::prelude::*;
@@ -24,9 +25,22 @@ impl Source for () {}
 impl Source for Owner {}
 impl Source for Arc<Owner> {}
 
-impl Source for Arc<Shared> {
+/// A share in this module's own `Tensor`.
+struct Own {
+    _shared: Arc<Shared>,
+    /// Found at the import, because a loop of `x = f(x)` makes a chain too long to search by recursion.
+    hook: Option<NonNull<dyn DeviceOwner>>,
+}
+
+// SAFETY: the share is `Send`, and `hook` stands for a reference to something `Sync`.
+unsafe impl Send for Own {}
+// SAFETY: likewise, both are `Sync`.
+unsafe impl Sync for Own {}
+
+impl Source for Own {
     fn hook(&self) -> Option<&dyn DeviceOwner> {
-        Shared::hook(self)
+        // SAFETY: it was borrowed from the `Shared`, which the share keeps alive, in place and unchanged.
+        self.hook.map(|hook| unsafe { hook.as_ref() })
     }
 }
 
@@ -138,6 +152,7 @@ pub(super) fn adopt_own(tensor: &Bound<'_, Tensor>) -> PyResult<ManagedTensor> {
     // While Python had the memory, a device may have started work on it.
     descriptor.synchronized = false;
     descriptor.legacy = false;
+    let source = Own { _shared: Arc::clone(shared), hook: shared.hook().map(NonNull::from) };
     // SAFETY: `shared` owns the memory, and lends it to Python with this very flag.
-    unsafe { adopt(tensor, descriptor, Arc::clone(shared)) }
+    unsafe { adopt(tensor, descriptor, source) }
 }

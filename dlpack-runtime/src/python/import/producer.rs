@@ -14,6 +14,7 @@ use crate::error::aside;
 use crate::python::errors::refusal;
 use crate::python::protocol::{Streams, VERSION};
 use crate::python::route::Exchange;
+use crate::tensor::Owner;
 use crate::{Device, ManagedTensor, Stream};
 
 /// The tensor is ready on the producer's current stream.
@@ -79,7 +80,12 @@ pub(super) fn by_method(
     // A subclass of `TypeError`, such as PyArrow's, is a refusal and not an unknown keyword.
     let is_about_the_call = |error: &PyErr| error.get_type(py).is(py.get_type::<PyTypeError>());
     let retry = |earlier: PyErr, with_stream| {
-        call(with_stream, false).inspect_err(|error| error.set_context(py, Some(earlier)))
+        call(with_stream, false).inspect_err(|error| {
+            // A producer may raise one object each time, which must not become its own context.
+            if !error.value(py).is(earlier.value(py)) {
+                error.set_context(py, Some(earlier));
+            }
+        })
     };
 
     let mut result = call(true, true);
@@ -99,10 +105,19 @@ pub(super) fn by_method(
     };
     let result = result?;
     match result.cast::<PyCapsule>() {
-        Ok(result) => capsule::take(result),
+        Ok(result) => capsule::take(result).map(protect_if_copied),
         Err(_) => Err(refusal!(
             "expected `__dlpack__` to return a DLPack capsule, got {}",
             result.get_type().fully_qualified_name()?
         )),
+    }
+}
+
+/// A producer may answer with a copy. Writes to it would never reach the caller's object.
+fn protect_if_copied(tensor: ManagedTensor) -> ManagedTensor {
+    if tensor.view().owner().is_some_and(Owner::is_copied) {
+        tensor.into_read_only()
+    } else {
+        tensor
     }
 }

@@ -13,6 +13,7 @@ use pyo3::types::{PyBool, PyType};
 use super::keeper::adopt_if;
 use super::{adopt_foreign, producer};
 use crate::python::errors::refusal;
+use crate::python::once::remember;
 use crate::python::route::{self, Exchange};
 use crate::{DataType, ManagedTensor, ffi};
 
@@ -43,8 +44,8 @@ fn guard(object: &Bound<'_, PyAny>, dtype: DataType, address: usize) -> PyResult
         if matches!(dtype.code(), ffi::kDLComplex | ffi::kDLBcomplex) {
             check_conjugate(object)?;
         }
-        check_negative(object)?;
     }
+    check_negative(object)?;
     check_storage(object, dtype, address)
 }
 
@@ -146,7 +147,7 @@ impl Accessors {
     fn of(object: &Bound<'_, PyAny>) -> Option<&'static Self> {
         static ACCESSORS: PyOnceLock<Option<Accessors>> = PyOnceLock::new();
         route::plain_torch(object)?;
-        ACCESSORS.get_or_init(object.py(), || Self::find(&object.get_type())).as_ref()
+        remember(object.py(), &ACCESSORS, || Ok(Self::find(&object.get_type()))).ok()?.as_ref()
     }
 
     #[cold]
