@@ -1,1 +1,41 @@
-//! dlpack-test-extension
+//! The extension module that the Python tests call. It is written as a user would write one.
+
+#![forbid(unsafe_code)]
+
+mod arguments;
+mod borrows;
+mod class;
+mod elements;
+mod images;
+mod results;
+
+use pyo3::prelude::*;
+
+#[pymodule]
+fn probe(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add("ABI3", cfg!(feature = "abi3"))?;
+    arguments::register(module)?;
+    borrows::register(module)?;
+    elements::register(module)?;
+    images::register(module)?;
+    results::register(module)?;
+    module.add_class::<class::Grid>()
+}
+
+/// The entry point under which a second build of this crate is loaded into the same process.
+#[pymodule]
+fn twin(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    probe(module)
+}
+
+/// Defines the `register` of a file, which adds its functions and classes to the module.
+macro_rules! register {
+    ($($function:ident),* $(; $($class:ident),*)?) => {
+        pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+            $(module.add_function(wrap_pyfunction!($function, module)?)?;)*
+            $($(module.add_class::<$class>()?;)*)?
+            Ok(())
+        }
+    };
+}
+use register;

@@ -1,0 +1,187 @@
+"""Deleters on any thread and at any time. A mistake here kills the process, so each has its own."""
+
+import pytest
+from support.process import exits_cleanly, run
+
+PRELUDE = """
+    import atexit, os, sys, threading, time, weakref
+    import numpy as np, probe, twin
+    from support import capi, routes
+    from support.counting import alive, eventually, ramp, tensor
+
+    class Kept:
+        pass
+
+    def exports():
+        "Each kind of thing that a deleter may have to drop."
+        return [
+            tensor(3),
+            tensor(3, read_only=True),
+            tensor(3, keep=Kept()),
+            probe.Grid([1, 2]),
+            twin.give(tensor(3)),
+            *(probe.identity(route(np.from_dlpack(tensor(3)))) for route in routes.ALL),
+        ]
+
+    def headers():
+        return [capi.consume(routes.versioned_capsule(x)) for x in exports()]
+"""
+
+# PyO3 lets go of references that were dropped without the GIL when it is next called, as by `alive`.
+ALL_DROPPED = """
+    eventually(lambda: twin.counts() and alive() == 0)
+    print("dropped")
+"""
+
+SCRIPTS = {
+    "on a foreign thread, which must not wait for the GIL": """
+        for header in headers():
+            capi.join(capi.start_deleting(header))
+    """,
+    "on many foreign threads at once": """
+        threads = [capi.start_deleting(header) for _ in range(20) for header in headers()]
+        for thread in threads:
+            capi.join(thread)
+    """,
+    "with the GIL released": """
+        for header in headers():
+            capi.delete(header)
+    """,
+    "on Python threads": """
+        threads = [threading.Thread(target=capi.delete, args=(header,)) for header in headers()]
+        for thread in threads:
+            thread.start()
+        for thread in threads:
+            thread.join()
+    """,
+    "imports, on a Rust thread and without the GIL": """
+        for release in (probe.Held.release_on_thread, probe.Held.release_detached):
+            for route in routes.ALL:
+                x = np.from_dlpack(tensor(3))
+                release(probe.hold(route(x)))
+                probe.fill(x, 1)
+        del x
+    """,
+    "while an exception is pending": """
+        producer = capi.Handmade([3])
+        try:
+            [probe.hold(producer), exports(), 1 / 0]
+        except ZeroDivisionError:
+            assert producer.deleted == 1
+    """,
+    "from a finaliser that calls back in": """
+        class Reentrant(routes.Modern):
+            def __del__(self):
+                probe.fill(self.array, 2)
+                twin.hold_mut(tensor(3))
+
+        x = ramp(3)
+        probe.hold_mut(Reentrant(x)).release()
+        assert x.tolist() == [2, 2, 2]
+    """,
+    "at the end of a long chain": """
+        for step in (probe.increment, lambda x: twin.increment(probe.give(x))):
+            x = tensor(1)
+            for _ in range(50_000):
+                x = step(x)
+            assert probe.floats(x) == [50_000]
+            del x
+    """,
+}
+
+
+@pytest.mark.parametrize("script", SCRIPTS.values(), ids=SCRIPTS)
+def test_everything_is_dropped(script):
+    assert exits_cleanly(PRELUDE, script, ALL_DROPPED) == ["dropped"]
+
+
+def test_a_foreign_thread_drops_the_rust_value_at_once():
+    script = """
+        header = capi.consume(tensor(3).__dlpack__())
+        assert alive() == 1
+        capi.join(capi.start_deleting(header))
+        print(alive())
+    """
+    assert exits_cleanly(PRELUDE, script) == ["0"]
+
+
+def test_an_import_dropped_on_a_rust_thread_is_deleted_with_no_further_call():
+    script = """
+        producer = capi.Handmade([3])
+        probe.hold(producer).release_on_thread()
+        eventually(lambda: producer.deleted)
+        print(producer.deleted)
+    """
+    assert exits_cleanly(PRELUDE, script) == ["1"]
+
+
+AT_EXIT = {
+    "globals hold exports": """
+        kept = exports()
+        arrays = [np.from_dlpack(x) for x in exports()]
+        capsules = [routes.versioned_capsule(x) for x in exports()]
+        views = [memoryview(tensor(3)), tensor(3, to="Numpy")]
+    """,
+    "globals hold imports": """
+        held = [probe.hold(route(ramp(3))) for route in routes.ALL]
+        sys.held = [twin.hold(x) for x in exports()]
+    """,
+    "a cycle holds them": """
+        cycle = [exports(), probe.hold_mut(ramp(3))]
+        cycle.append(cycle)
+        del cycle
+    """,
+    "exit handlers make and drop them": """
+        atexit.register(exports)
+        atexit.register(exports().clear)
+    """,
+    "the first use is in an exit handler": """
+        atexit.register(lambda: setattr(sys, "kept", exports()))
+    """,
+    "a finaliser makes them": """
+        class Late:
+            def __del__(self, identity=probe.identity, make=probe.ramp):
+                identity(make(3))
+                identity(b"bytes")
+
+        sys.late = Late()
+    """,
+    "C calls the deleters after Python has gone": """
+        import ctypes
+        for header in headers():
+            assert ctypes.CDLL(None)["__cxa_atexit"](header.deleter, ctypes.byref(header), None) == 0
+    """,
+    "Rust threads drop imports meanwhile": """
+        for delay in range(0, 60_000, 200):
+            probe.hold(routes.Modern(np.from_dlpack(tensor(3)))).release_later(delay)
+    """,
+    "daemon threads are still crossing": """
+        def cross():
+            while True:
+                out = np.from_dlpack(tensor(3))
+                probe.negate(routes.Modern(ramp(3)), out)
+                probe.hold(out).release_detached()
+                capi.delete(capi.consume(tensor(3, keep=Kept()).__dlpack__()))
+
+        for _ in range(4):
+            threading.Thread(target=cross, daemon=True).start()
+        eventually(lambda: probe.counts()[0] > 200)
+    """,
+}
+
+
+@pytest.mark.parametrize("script", AT_EXIT.values(), ids=AT_EXIT)
+def test_a_clean_exit_when(script):
+    assert exits_cleanly(PRELUDE, script, "print('done')") == ["done"]
+
+
+def test_a_panic_in_drop_does_not_cross_into_c():
+    script = """
+        probe.panics_on_drop()
+        np.from_dlpack(probe.panics_on_drop())
+        capi.join(capi.start_deleting(capi.consume(probe.panics_on_drop().__dlpack__())))
+        print(probe.counts())
+    """
+    result = run(PRELUDE, script)
+    assert (result.returncode, result.stdout) == (0, "(3, 3)\n")
+    assert result.stderr.count("this drop panics on purpose") == 3

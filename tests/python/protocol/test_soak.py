@@ -1,0 +1,90 @@
+"""Many crossings on eight threads, with refusals: memory stays flat, and deleters equal exports."""
+
+import collections
+import gc
+import os
+import random
+import subprocess
+import sys
+import sysconfig
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import probe
+import twin
+from support import routes
+from support.counting import alive, eventually, ramp
+
+THREADS = 8
+ROUNDS = 10
+# In the full soak, this is less than a leak of one byte in each crossing.
+ALLOWED_GROWTH = 4 * 2**20
+
+DATA, LAYOUT = ramp(64).tobytes(), ([64], [1], 0)
+ROUTES = [routes.itself, routes.Modern, routes.versioned_capsule, routes.subclass, memoryview]
+
+
+def resident_bytes():
+    gc.collect()
+    return 1024 * int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(os.getpid())]))
+
+
+def is_refused(exception, function, *arguments):
+    try:
+        function(*arguments)
+    except exception:
+        return True
+    return False
+
+
+def work(seed, crossings, contested, mailbox):
+    """A crossing is one tensor that goes into Rust, comes out of it, or is refused."""
+    rng, tally = random.Random(seed), collections.Counter()
+    while tally["crossings"] < crossings:
+        module, route = rng.choice([probe, twin]), rng.choice(ROUTES)
+        x = np.from_dlpack(module.export(DATA, "float32", LAYOUT, keep=rng)[0])
+        y, _ = probe.export(DATA, "float32", LAYOUT, to="Numpy")
+        probe.negate(route(x), y)
+        z = twin.increment(route(y))
+        assert np.from_dlpack(z)[5] == -4
+        assert probe.dot(rng.choice(routes.LEGACY)(x), x) == 85344
+        assert is_refused(TypeError, module.mirror_negative, route(x))
+        assert is_refused(BufferError, module.swap, y, route(y))
+        tally.update(exports=2, crossings=11, refusals=2)
+
+        # Some other thread drops these, and once in a while a thread that Python does not know.
+        mailbox.append((z, module.hold(x)))
+        _, held = mailbox.popleft()
+        if rng.random() < 0.002:
+            held.release_on_thread()
+
+        # Only claims keep these increments from racing.
+        was_refused = is_refused(BufferError, module.increment, contested)
+        tally.update(crossings=2, refusals=was_refused, increments=not was_refused)
+    return tally
+
+
+def test_soak(request):
+    free_threaded = bool(sysconfig.get_config_var("Py_GIL_DISABLED"))
+    assert not free_threaded or not sys._is_gil_enabled()
+
+    crossings = request.config.getoption("crossings")
+    each = -(-crossings // (THREADS * ROUNDS))
+    contested, tally, sizes = np.zeros(256, np.float32), collections.Counter(), []
+    mailbox = collections.deque((None, probe.hold(ramp(1))) for _ in range(64))
+    before = np.add(probe.counts(), twin.counts())
+    with ThreadPoolExecutor(THREADS) as pool:
+        for start in range(0, THREADS * ROUNDS, THREADS):
+            seeds = range(start, start + THREADS)
+            tally = sum(pool.map(lambda seed: work(seed, each, contested, mailbox), seeds), tally)
+            sizes.append(resident_bytes())
+    mailbox.clear()
+    eventually(lambda: alive() == 0 and len(set(twin.counts())) == 1)
+
+    made, dropped = np.add(probe.counts(), twin.counts()) - before
+    print(f"\nPython {sys.version.split()[0]}, free-threaded: {free_threaded}, {dict(tally)}")
+    print(f"made {made}, dropped {dropped}, resident KiB by round: {[s // 1024 for s in sizes]}")
+    assert tally["crossings"] >= crossings
+    assert made == dropped == tally["exports"]
+    assert set(contested.tolist()) == {tally["increments"]}
+    assert max(sizes) - sizes[0] < ALLOWED_GROWTH
