@@ -53,7 +53,10 @@ def test_from_a_wrapper(framework, wrapper, layout):
 
 
 def expected_outcomes(framework, dtype):
-    into, taken = (INTO_RUST[framework.title]["to read"], FROM_TENSOR[framework.title]["contiguous"])
+    into, taken = (
+        INTO_RUST[framework.title]["to read"],
+        FROM_TENSOR[framework.title]["contiguous"],
+    )
     return {
         "both": (into, taken),
         "in": (into, "refused"),
@@ -67,7 +70,9 @@ def expected_outcomes(framework, dtype):
 @every_dtype
 def test_a_dtype_both_ways(framework, dtype):
     into = outcomes.dtype_into_rust(framework, dtype)
-    assert (into, outcomes.dtype_out_of_rust(framework, dtype)) == expected_outcomes(framework, dtype)
+    assert (into, outcomes.dtype_out_of_rust(framework, dtype)) == expected_outcomes(
+        framework, dtype
+    )
 
 
 @every_dtype

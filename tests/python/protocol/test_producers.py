@@ -104,7 +104,10 @@ def test_a_null_deleter_is_not_called_nor_passed_on(route, version):
 @both_kinds
 @pytest.mark.parametrize(
     ("field", "attribute", "name", "exception"),
-    [("device_type", "device", "device99:0", BufferError), ("code", "dtype", "code99_32", TypeError)],
+    [
+        ("device_type", "device", "device99:0", BufferError),
+        ("code", "dtype", "code99_32", TypeError),
+    ],
 )
 def test_an_unknown_code_is_carried_or_refused_by_name(
     route, version, field, attribute, name, exception

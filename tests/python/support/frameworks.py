@@ -60,6 +60,9 @@ class Numpy(Framework):
     def address(self, array):
         return array.ctypes.data
 
+    def compute(self, array):
+        return array * np.ones(array.shape, array.dtype)
+
 
 class Numpy1(Numpy):
     title = "NumPy 1.26"
@@ -240,7 +243,13 @@ class Oneflow(Framework):
         return self.api.to_dlpack(array)
 
     def take(self, tensor):
-        return self.api.from_dlpack(tensor.__dlpack__())
+        header = capi.peek(tensor.__dlpack__())
+        try:
+            return self.api.from_dlpack(header.capsule)
+        except NotImplementedError:
+            # OneFlow leaks what it refuses, as test_oneflow.py shows.
+            capi.delete(header)
+            raise
 
     def contents(self, array):
         if array.dtype != self.api.bfloat16:
