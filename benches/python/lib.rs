@@ -1,6 +1,7 @@
 //! The functions that `rows.py` times: a rank-3 `f32` tensor in or out, by us and by the peers.
 //!
-//! An argument is checked, and shown as a slice to the optimiser's black box. A result is a new vector.
+//! An argument is checked, and shown as a slice to the optimiser's black box. A result is a new
+//! vector.
 
 use pyo3::prelude::*;
 

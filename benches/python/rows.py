@@ -19,6 +19,7 @@ from typing import Any
 
 import numpy as np
 import torch
+from torch.utils.dlpack import from_dlpack as torch_from
 
 ROUNDS = 301
 PHASES = 7

@@ -1,4 +1,5 @@
-//! The letters by which NumPy and the buffer protocol name element types, and their layouts in bytes.
+//! The letters by which NumPy and the buffer protocol name element types, and their layouts in
+//! bytes.
 
 use core::ffi::{c_int, c_long, c_void};
 
@@ -64,8 +65,8 @@ pub(super) fn format_of(dtype: DataType) -> Option<[u8; 3]> {
     })
 }
 
-/// Describes host memory of a dtype that has a letter. `axis` gives each size, and each stride in bytes
-/// unless the array is row-major.
+/// Describes host memory of a dtype that has a letter. `axis` gives each size, and each stride in
+/// bytes unless the array is row-major.
 #[inline]
 pub(super) fn describe(
     data: *mut c_void,

@@ -1,7 +1,7 @@
 //! Dropping things that hold Python references: on any thread, and while the interpreter exits.
 //!
-//! PyO3's record of who holds the GIL is no guide here, because PyTorch releases the GIL behind its back
-//! before it calls a deleter. So this module asks CPython.
+//! PyO3's record of who holds the GIL is no guide here, because PyTorch releases the GIL behind its
+//! back before it calls a deleter. So this module asks CPython.
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
@@ -39,8 +39,9 @@ fn backlog() -> MutexGuard<'static, Backlog> {
     BACKLOG.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Drops a producer's resources with the GIL held. Their deleters may wait for the GIL, so a thread that
-/// Python does not know leaves them to one that it does. They leak once finalisation has begun.
+/// Drops a producer's resources with the GIL held. Their deleters may wait for the GIL, so a thread
+/// that Python does not know leaves them to one that it does. They leak once finalisation has
+/// begun.
 #[inline]
 pub(super) fn drop_attached<T: Send + 'static>(value: T) {
     if !is_running() {
@@ -68,7 +69,8 @@ pub(super) fn drop_anywhere<T: 'static>(value: T) {
     }
 }
 
-/// It has a chain of its own, so that a link that must wait is still dropped inside [`drop_anywhere`].
+/// It has a chain of its own, so that a link that must wait is still dropped inside
+/// [`drop_anywhere`].
 fn drop_shallow<T: 'static>(value: T) {
     std::thread_local!(static VALUES: Chain = const { Chain::new() });
     Chain::drop_link(&VALUES, value);
@@ -101,7 +103,8 @@ fn holds_gil(thread: NonNull<ffi::PyThreadState>) -> bool {
     #[cfg(Py_LIMITED_API)]
     let current = ptr::null_mut();
     #[cfg(not(Py_LIMITED_API))]
-    // SAFETY: this needs no GIL. It gives the attached thread state, or before 3.12 that of the GIL's holder.
+    // SAFETY: this needs no GIL. It gives the attached thread state, or before 3.12 that of the
+    // GIL's holder.
     let current = unsafe { ffi::compat::PyThreadState_GetUnchecked() };
     ptr::eq(current, thread.as_ptr())
 }
@@ -119,9 +122,10 @@ impl Gil {
     /// Only for a thread with a thread state, while the interpreter lets it take the GIL.
     #[inline]
     fn ensure(thread: NonNull<ffi::PyThreadState>) -> Self {
-        // Before Python 3.12.4, taking the GIL again while a thread's state is being cleared frees it twice.
-        // SAFETY: both callers checked the thread state and the interpreter. If finalisation has begun
-        // since, CPython and PyO3 park this thread.
+        // Before Python 3.12.4, taking the GIL again while a thread's state is being cleared frees
+        // it twice.
+        // SAFETY: both callers checked the thread state and the interpreter. If finalisation has
+        // begun since, CPython and PyO3 park this thread.
         let state = (!holds_gil(thread)).then(|| unsafe { ffi::PyGILState_Ensure() });
         let mut exception = [ptr::null_mut(); 3];
         // SAFETY: the GIL is held.
@@ -144,7 +148,8 @@ impl Drop for Gil {
             unsafe { ffi::PyErr_Restore(kind, value, traceback) };
         }
         if let Some(state) = self.state {
-            // SAFETY: this pairs with the call in `ensure`, on the same thread since `Gil` is not `Send`.
+            // SAFETY: this pairs with the call in `ensure`, on the same thread since `Gil` is not
+            // `Send`.
             unsafe { ffi::PyGILState_Release(state) };
         }
     }
@@ -162,8 +167,8 @@ fn postpone(value: Box<dyn Send>) {
     BEHIND.store(true, Ordering::Relaxed);
     if backlog.open && backlog.values.len() == 1 {
         // If Python's queue is full, the next import or export drains the backlog instead.
-        // SAFETY: this needs neither a thread state nor the GIL. The interpreter is alive, because its exit
-        // hook would have had to take the lock held here to clear `open`.
+        // SAFETY: this needs neither a thread state nor the GIL. The interpreter is alive, because
+        // its exit hook would have had to take the lock held here to clear `open`.
         unsafe { ffi::Py_AddPendingCall(Some(pending_call), ptr::null_mut()) };
     }
 }
@@ -197,7 +202,8 @@ fn install_hooks(py: Python<'_>) {
     backlog().open = registered.is_ok();
 }
 
-/// Keeps a forked child, such as a `DataLoader` worker, from inheriting a lock that another thread held.
+/// Keeps a forked child, such as a `DataLoader` worker, from inheriting a lock that another thread
+/// held.
 #[cfg(unix)]
 mod fork {
     use core::any::Any;

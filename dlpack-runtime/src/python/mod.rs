@@ -1,7 +1,8 @@
 //! Tensors as the arguments and results of PyO3 functions.
 //!
-//! A type with `#[dlpack(python)]` takes any array that speaks DLPack or the buffer protocol, and is
-//! returned as a [`Tensor`]. So are [`ManagedTensor`](crate::ManagedTensor) and the three buffers.
+//! A type with `#[dlpack(python)]` takes any array that speaks DLPack or the buffer protocol, and
+//! is returned as a [`Tensor`]. So are [`ManagedTensor`](crate::ManagedTensor) and the three
+//! buffers.
 //!
 //! ```no_run
 //! use dlpack_runtime::python::{Arg, like};

@@ -1,7 +1,8 @@
-//! The part of NumPy's C ABI that reads and makes arrays, which costs far less than its Python protocols.
+//! The part of NumPy's C ABI that reads and makes arrays, which costs far less than its Python
+//! protocols.
 //!
-//! The layouts and table slots are those of `ndarraytypes.h` and `__multiarray_api.h`, and are the same in
-//! NumPy 1 and 2. With any other ABI version, callers fall back to `__dlpack__`.
+//! The layouts and table slots are those of `ndarraytypes.h` and `__multiarray_api.h`, and are the
+//! same in NumPy 1 and 2. With any other ABI version, callers fall back to `__dlpack__`.
 
 use alloc::vec;
 use core::ffi::{c_int, c_uint, c_void};
@@ -87,7 +88,8 @@ impl Array<'_> {
         })
     }
 
-    /// The quick way to what [`describe`](Self::describe) gives, for a [usual](Layout::usual) layout.
+    /// The quick way to what [`describe`](Self::describe) gives, for a [usual](Layout::usual)
+    /// layout.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn describe_usual(self) -> Option<Descriptor> {
         let bytes = i64::from(self.dtype.bits() / 8);
@@ -97,7 +99,8 @@ impl Array<'_> {
             |k, packed| {
                 // SAFETY: `usual` asks only for axes below the rank.
                 let (size, stride) = unsafe { self.axis(k) };
-                // Zero is never the packed stride. A product that wraps makes `Descriptor::usual` refuse.
+                // Zero is never the packed stride. A product that wraps makes `Descriptor::usual`
+                // refuse.
                 (size as i64, if stride as i64 == packed.wrapping_mul(bytes) { packed } else { 0 })
             },
         )?;
@@ -153,8 +156,8 @@ impl Api {
             module.getattr("_ARRAY_API")?.cast_into::<PyCapsule>()?.pointer_checked(None)
         };
         let Ok(table) = table() else { return Ok(None) };
-        // SAFETY: the table is a static array of pointers. Slot 0 is in every version, and the others are
-        // read only in versions that have them.
+        // SAFETY: the table is a static array of pointers. Slot 0 is in every version, and the
+        // others are read only in versions that have them.
         let slot =
             |index| unsafe { table.as_ptr().cast::<*mut c_void>().wrapping_add(index).read() };
         // SAFETY: slot 0 is `PyArray_GetNDArrayCVersion`.
@@ -176,8 +179,8 @@ impl Api {
         }))
     }
 
-    /// Reads an exact `ndarray`, if the ABI is loaded. Gives `None` for any other object, and for an odd dtype, on
-    /// which NumPy's `__dlpack__` should have its say.
+    /// Reads an exact `ndarray`, if the ABI is loaded. Gives `None` for any other object, and for
+    /// an odd dtype, on which NumPy's `__dlpack__` should have its say.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn array<'a>(object: &'a Bound<'_, PyAny>) -> Option<Array<'a>> {
         let api = API.get(object.py())?.as_ref()?;
@@ -215,19 +218,21 @@ impl Api {
         };
         let (shape, strides) = axes.split_at_mut(rank);
         format::byte_axes(descriptor, shape, strides)?;
-        // Given null, NumPy would allocate. An empty array reads nothing, so any aligned address serves.
+        // Given null, NumPy would allocate. An empty array reads nothing, so any aligned address
+        // serves.
         let data =
             NonNull::new(descriptor.first().base).unwrap_or(NonNull::<u128>::dangling().cast());
         let flags = if descriptor.read_only { 0 } else { WRITEABLE };
 
-        // SAFETY: the thread is attached, and this function takes a letter as well as a type number.
+        // SAFETY: the thread is attached, and this function takes a letter as well as a type
+        // number.
         let dtype = unsafe { (self.descr_from_type)(letter.into()) };
         if dtype.is_null() {
             return Err(PyErr::fetch(py));
         }
         let (ndarray, data) = (self.ndarray.as_ptr().cast(), data.as_ptr().cast());
-        // SAFETY: both lists have `rank` values, which describe the tensor's memory. The reference to
-        // `dtype` is ours to give.
+        // SAFETY: both lists have `rank` values, which describe the tensor's memory. The reference
+        // to `dtype` is ours to give.
         let array = unsafe {
             (self.new_from_descr)(
                 ndarray,

@@ -3,8 +3,9 @@
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 
-/// Unlike the cell's own methods, it holds no lock during `find`. That runs Python code, which may come back
-/// here and would deadlock. So `find` may run more than once, and the first result is kept.
+/// Unlike the cell's own methods, it holds no lock during `find`. That runs Python code, which may
+/// come back here and would deadlock. So `find` may run more than once, and the first result is
+/// kept.
 #[inline]
 pub(super) fn remember<'a, T>(
     py: Python<'_>,

@@ -1,4 +1,5 @@
-//! What both sides of Python's DLPack protocol agree on: capsule names, the version and stream numbers.
+//! What both sides of Python's DLPack protocol agree on: capsule names, the version and stream
+//! numbers.
 
 use core::ffi::CStr;
 
@@ -61,7 +62,8 @@ pub(super) fn requested_stream(
     let expected = match (Streams::of(device), usize::try_from(number)) {
         _ if number == -1 => return Ok(None),
         (Some(Streams::Cuda), Ok(handle @ 1..)) | (Some(Streams::Rocm), Ok(handle @ (0 | 3..))) => {
-            // SAFETY: the protocol has the consumer vouch for its stream, as it does for its use of the memory.
+            // SAFETY: the protocol has the consumer vouch for its stream, as it does for its use of
+            // the memory.
             return Ok(Some(unsafe {
                 Stream::from_raw(core::ptr::with_exposed_provenance_mut(handle))
             }));

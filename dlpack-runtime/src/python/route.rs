@@ -142,7 +142,8 @@ fn exchange(class: &Bound<'_, PyType>) -> Option<Exchange> {
         .cast::<DLPackExchangeAPIHeader>();
     let mut newer = u32::MAX;
     loop {
-        // SAFETY: a capsule of this name, and each `prev_api`, points to a header that lives for ever.
+        // SAFETY: a capsule of this name, and each `prev_api`, points to a header that lives for
+        // ever.
         let header = unsafe { table.as_ref() }?;
         match header.version.major {
             major if major == protocol::VERSION.major => break,

@@ -1,4 +1,5 @@
-//! Claims on address ranges, which keep Rust's aliasing rules when Python passes the same memory twice.
+//! Claims on address ranges, which keep Rust's aliasing rules when Python passes the same memory
+//! twice.
 
 mod registry;
 mod spans;
@@ -15,7 +16,8 @@ pub(super) use self::spans::Span;
 use crate::error::{Error, error};
 use crate::tensor::Descriptor;
 
-/// A claim on a tensor's span, which ends when dropped. An empty tensor needs none, and has an empty span.
+/// A claim on a tensor's span, which ends when dropped. An empty tensor needs none, and has an
+/// empty span.
 pub(super) struct Claim {
     registry: &'static Registry,
     span: Span,
@@ -82,7 +84,8 @@ impl Span {
             // A descriptor proves that its span does not wrap.
             return Self { start, end: start + descriptor.span_bytes() };
         }
-        // Offsets into an opaque handle are not addresses, so the handle is claimed whole, as one byte.
+        // Offsets into an opaque handle are not addresses, so the handle is claimed whole, as one
+        // byte.
         let start = start.min(usize::MAX - 1);
         Self { start, end: start + descriptor.span_bytes().min(1) }
     }

@@ -1,7 +1,7 @@
 //! The one claim table of a process, and the C interface through which extension modules share it.
 //!
-//! Each extension module links its own copy of this crate, perhaps of another version. The first to need
-//! claims leaves its functions in the interpreter's dictionary, and all the others call those.
+//! Each extension module links its own copy of this crate, perhaps of another version. The first to
+//! need claims leaves its functions in the interpreter's dictionary, and all the others call those.
 
 use core::ffi::CStr;
 use core::ptr::NonNull;
@@ -21,7 +21,8 @@ const NAME: &CStr = c"dlpack_runtime.claims";
 
 /// The capsule's contents. These fields never change: a later version appends to them.
 ///
-/// Spans are not empty. The functions run on any thread, with or without the GIL, and never call Python.
+/// Spans are not empty. The functions run on any thread, with or without the GIL, and never call
+/// Python.
 #[repr(C)]
 pub(in crate::python) struct Registry {
     /// Which appended fields are present.
@@ -78,7 +79,8 @@ impl Registry {
         // `setdefault` is atomic, so modules that race agree on the winner.
         let first = dict.call_method1("setdefault", (NAME, ours))?;
         let first = first.cast_into::<PyCapsule>()?.pointer_checked(Some(NAME))?;
-        // SAFETY: a capsule of this name points to a static that starts with the fields of version 1.
+        // SAFETY: a capsule of this name points to a static that starts with the fields of version
+        // 1.
         Ok(unsafe { first.cast::<Self>().as_ref() })
     }
 }

@@ -44,7 +44,8 @@ impl Spans {
             } else if node.span.start >= span.end {
                 tree = &node.left;
             } else if node.span.end > span.start || node.left.reach() > span.start {
-                // This node and all to its left start early enough, and one of them ends late enough.
+                // This node and all to its left start early enough, and one of them ends late
+                // enough.
                 return true;
             } else {
                 tree = &node.right;

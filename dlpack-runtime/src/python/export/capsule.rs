@@ -1,4 +1,5 @@
-//! The answer to `__dlpack__`: its four keywords, and the capsule that frees its tensor if nobody takes it.
+//! The answer to `__dlpack__`: its four keywords, and the capsule that frees its tensor if nobody
+//! takes it.
 
 use alloc::boxed::Box;
 use alloc::sync::Arc;
@@ -73,7 +74,8 @@ impl<'py> Request<'_, 'py> {
     }
 }
 
-/// It does not say whether the tensor is read-only: the caller must know that the consumer will not write.
+/// It does not say whether the tensor is read-only: the caller must know that the consumer will not
+/// write.
 pub(in crate::python) fn legacy_capsule(
     py: Python<'_>,
     shared: Arc<Shared>,

@@ -22,7 +22,8 @@ struct Instance<T: PyClass + Sync> {
     lender: Option<NonNull<Owner>>,
 }
 
-// SAFETY: the guard is `Send` since `T` is `Sync`, and `lender` stands for an `&Owner`, which is `Send`.
+// SAFETY: the guard is `Send` since `T` is `Sync`, and `lender` stands for an `&Owner`, which is
+// `Send`.
 unsafe impl<T: PyClass + Sync> Send for Instance<T> {}
 // SAFETY: likewise, all three are `Sync`.
 unsafe impl<T: PyClass + Sync> Sync for Instance<T> {}
@@ -59,11 +60,12 @@ pub fn class_dlpack<'py, T: PyClass + AsDlpack + Sync>(
             .into());
     }
     drop(view);
-    // SAFETY: the lifetime only says that the object is alive, and the reference beside the guard sees to that.
+    // SAFETY: the lifetime only says that the object is alive, and the reference beside the guard
+    // sees to that.
     let guard = unsafe { mem::transmute::<PyClassGuard<'_, T>, PyClassGuard<'static, T>>(guard) };
     let instance = Instance { borrow: ManuallyDrop::new((guard, object.clone().unbind())), lender };
-    // SAFETY: a view is read-only, and its memory is frozen while the value is borrowed. The value lives in the
-    // Python object, so it does not move.
+    // SAFETY: a view is read-only, and its memory is frozen while the value is borrowed. The value
+    // lives in the Python object, so it does not move.
     let tensor = unsafe { ManagedTensor::from_parts(descriptor, Owner::kept(Box::new(instance))) };
     Request { stream, max_version, dl_device, copy }.answer(py, &Shared::new(py, tensor)?, false)
 }

@@ -1,4 +1,5 @@
-//! From a Rust tensor to Python: the `Tensor` object, and the protocols through which it is consumed.
+//! From a Rust tensor to Python: the `Tensor` object, and the protocols through which it is
+//! consumed.
 
 mod buffer;
 mod capsule;

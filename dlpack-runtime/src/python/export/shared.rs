@@ -11,12 +11,13 @@ use crate::python::{lifecycle, protocol};
 use crate::tensor::Descriptor;
 use crate::{DeviceOwner, Error, ManagedTensor, Stream};
 
-/// Keeps the memory alive for the `Tensor` object and each of its exports. It is not a Python object, so that
-/// a consumer's thread can free it without the GIL.
+/// Keeps the memory alive for the `Tensor` object and each of its exports. It is not a Python
+/// object, so that a consumer's thread can free it without the GIL.
 ///
 /// Any consumer may be writing to the memory, so Rust reads it only under a new claim.
 pub(in crate::python) struct Shared {
-    /// Keeps Rust from writing to read-only memory that comes back through a consumer that lost the flag.
+    /// Keeps Rust from writing to read-only memory that comes back through a consumer that lost the
+    /// flag.
     reservation: Option<Claim>,
     tensor: ManagedTensor,
 }
@@ -73,7 +74,8 @@ impl Shared {
         Self::new(py, self.tensor.view().copy()?)
     }
 
-    /// A versioned header, whose deleter gives up this share. Its shape and strides point into `self`.
+    /// A versioned header, whose deleter gives up this share. Its shape and strides point into
+    /// `self`.
     #[inline]
     pub(in crate::python) fn lend(self: Arc<Self>) -> Box<DLManagedTensorVersioned> {
         unsafe extern "C" fn delete(header: *mut DLManagedTensorVersioned) {

@@ -71,7 +71,8 @@ unsafe extern "C" fn from_python(
         let object = unsafe { Borrowed::from_ptr(py, object.cast()) };
         let tensor = object.cast::<Tensor>()?;
         let shared = tensor.get().shared();
-        // The consumer will work on the stream that `current_stream` names, which cannot depend on the tensor.
+        // The consumer will work on the stream that `current_stream` names, which cannot depend on
+        // the tensor.
         shared.order_before(Stream::LEGACY_DEFAULT)?;
         Ok(Box::into_raw(shared.clone().lend()))
     };
@@ -84,7 +85,8 @@ unsafe extern "C" fn to_python(
     out: *mut *mut c_void,
 ) -> c_int {
     let work = |py: Python<'_>| {
-        // SAFETY: the consumer gives up the tensor, ready on the stream that `current_stream` names.
+        // SAFETY: the consumer gives up the tensor, ready on the stream that `current_stream`
+        // names.
         let tensor = unsafe { ManagedTensor::from_raw(tensor) }?;
         Ok(Tensor::new(py, Shared::new(py, tensor)?)?.into_ptr().cast())
     };
@@ -113,7 +115,8 @@ unsafe extern "C" fn allocate(
         let kind =
             if error.kind() == ErrorKind::OutOfMemory { c"MemoryError" } else { c"BufferError" };
         let message = CString::new(error.to_string()).unwrap_or_default();
-        // SAFETY: it is the consumer's function with its context, and both strings outlive the call.
+        // SAFETY: it is the consumer's function with its context, and both strings outlive the
+        // call.
         unsafe { set_error(context, kind.as_ptr(), message.as_ptr()) };
     }
     -1

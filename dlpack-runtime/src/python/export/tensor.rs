@@ -14,10 +14,12 @@ use super::{Shared, buffer, table};
 use crate::IntoDlpack;
 use crate::python::protocol;
 
-/// A tensor that Rust has given to Python. Any framework's `from_dlpack` takes it, as many times as needed.
+/// A tensor that Rust has given to Python. Any framework's `from_dlpack` takes it, as many times as
+/// needed.
 ///
-/// It has `__dlpack__`, `__dlpack_device__`, the C exchange table and the buffer protocol, and the attributes
-/// `shape`, `dtype` and `device`. Its memory is freed when it and all its consumers are gone.
+/// It has `__dlpack__`, `__dlpack_device__`, the C exchange table and the buffer protocol, and the
+/// attributes `shape`, `dtype` and `device`. Its memory is freed when it and all its consumers are
+/// gone.
 #[cfg_attr(
     any(Py_3_14, all(Py_3_10, not(Py_LIMITED_API))),
     pyclass(frozen, immutable_type, module = "dlpack_runtime")
@@ -28,7 +30,8 @@ use crate::python::protocol;
 )]
 pub struct Tensor {
     shared: Arc<Shared>,
-    /// Its one consumer is known not to write, so a legacy capsule may leave out the read-only flag.
+    /// Its one consumer is known not to write, so a legacy capsule may leave out the read-only
+    /// flag.
     for_reader: bool,
 }
 

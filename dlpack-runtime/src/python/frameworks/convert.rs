@@ -52,7 +52,8 @@ pub(super) fn torch(py: Python<'_>, shared: Arc<Shared>) -> PyResult<Bound<'_, P
         share_or_copy(py, shared, is_safe, "PyTorch", "aligned memory with no negative strides")?;
 
     let descriptor = shared.descriptor();
-    // The table leaks a tensor that it refuses, so it gets only dtypes that PyTorch is sure to have.
+    // The table leaks a tensor that it refuses, so it gets only dtypes that PyTorch is sure to
+    // have.
     let is_plain = descriptor.device() == Device::CPU
         && (descriptor.dtype() == DataType::BF16
             || format::letter_of(descriptor.dtype()).is_some());
@@ -72,7 +73,8 @@ pub(super) fn torch(py: Python<'_>, shared: Arc<Shared>) -> PyResult<Bound<'_, P
         return Ok(array);
     }
     let copy = array.call_method0("clone")?;
-    // The memory's owner knows nothing of this stream, so the copy must be done before the owner is dropped.
+    // The memory's owner knows nothing of this stream, so the copy must be done before the owner is
+    // dropped.
     if array.getattr("is_cuda")?.extract()? {
         let stream =
             py.import("torch.cuda")?.call_method1("current_stream", (array.getattr("device")?,))?;

@@ -43,21 +43,25 @@ wrappers! {
     /// }
     /// ```
     Numpy
-    /// Returns a `torch.Tensor`. It copies data that is read-only, misaligned or has negative strides.
+    /// Returns a `torch.Tensor`. It copies data that is read-only, misaligned or has negative
+    /// strides.
     Torch
-    /// Returns a `jax.Array`. It copies host data that is not dense and aligned to 64 bytes, and raises
-    /// `TypeError` for a 64-bit dtype unless `jax_enable_x64` is set.
+    /// Returns a `jax.Array`. It copies host data that is not dense and aligned to 64 bytes, and
+    /// raises `TypeError` for a 64-bit dtype unless `jax_enable_x64` is set.
     Jax
-    /// Returns a `tf.Tensor` from host memory. It copies data that is not row-major and aligned to 64 bytes.
+    /// Returns a `tf.Tensor` from host memory. It copies data that is not row-major and aligned to
+    /// 64 bytes.
     Tensorflow
-    /// Returns a `cupy.ndarray`. It copies data that is read-only, and host data to the current device.
+    /// Returns a `cupy.ndarray`. It copies data that is read-only, and host data to the current
+    /// device.
     Cupy
 }
 
-/// Returns `value` as the kind of array that the caller passed as `argument`, an [`Arg`](super::Arg) or a `Bound`.
+/// Returns `value` as the kind of array that the caller passed as `argument`, an
+/// [`Arg`](super::Arg) or a `Bound`.
 ///
-/// It shares or copies as that framework's wrapper does, such as [`Torch`]. If the argument belongs to none of
-/// the five, the result is a [`Tensor`]. The [module](super) has an example.
+/// It shares or copies as that framework's wrapper does, such as [`Torch`]. If the argument belongs
+/// to none of the five, the result is a [`Tensor`]. The [module](super) has an example.
 ///
 /// # Errors
 ///

@@ -25,7 +25,8 @@ impl Source for View {}
 impl View {
     fn of(object: &Bound<'_, PyAny>) -> PyResult<Self> {
         let view = Self(NonNull::from(Box::leak(Box::new(ffi::Py_buffer::new()))));
-        // SAFETY: the thread is attached, and the view is writable. On failure its `obj` is left null.
+        // SAFETY: the thread is attached, and the view is writable. On failure its `obj` is left
+        // null.
         match unsafe {
             ffi::PyObject_GetBuffer(object.as_ptr(), view.0.as_ptr(), ffi::PyBUF_RECORDS_RO)
         } {

@@ -15,7 +15,8 @@ use crate::python::errors::refusal;
 use crate::python::protocol::{LEGACY, USED_LEGACY, USED_VERSIONED, VERSIONED};
 use crate::tensor::Owner;
 
-/// Marks the capsule as used, and takes its tensor. If the header is refused, its deleter has been called.
+/// Marks the capsule as used, and takes its tensor. If the header is refused, its deleter has been
+/// called.
 pub(super) fn take(capsule: &Bound<'_, PyCapsule>) -> PyResult<ManagedTensor> {
     // Without the GIL, two threads could otherwise both find the capsule unused.
     let taken = with_critical_section(capsule, || {
@@ -47,7 +48,8 @@ pub(super) fn take(capsule: &Bound<'_, PyCapsule>) -> PyResult<ManagedTensor> {
 }
 
 fn rename(capsule: &Bound<'_, PyAny>, name: &'static CStr) {
-    // SAFETY: the thread is attached, and the name outlives the capsule. This fails only for what is no capsule.
+    // SAFETY: the thread is attached, and the name outlives the capsule. This fails only for what
+    // is no capsule.
     unsafe { ffi::PyCapsule_SetName(capsule.as_ptr(), name.as_ptr()) };
 }
 

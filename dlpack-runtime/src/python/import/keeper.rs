@@ -28,7 +28,8 @@ impl Source for Arc<Owner> {}
 /// A share in this module's own `Tensor`.
 struct Own {
     _shared: Arc<Shared>,
-    /// Found at the import, because a loop of `x = f(x)` makes a chain too long to search by recursion.
+    /// Found at the import, because a loop of `x = f(x)` makes a chain too long to search by
+    /// recursion.
     hook: Option<NonNull<dyn DeviceOwner>>,
 }
 
@@ -39,7 +40,8 @@ unsafe impl Sync for Own {}
 
 impl Source for Own {
     fn hook(&self) -> Option<&dyn DeviceOwner> {
-        // SAFETY: it was borrowed from the `Shared`, which the share keeps alive, in place and unchanged.
+        // SAFETY: it was borrowed from the `Shared`, which the share keeps alive, in place and
+        // unchanged.
         self.hook.map(|hook| unsafe { hook.as_ref() })
     }
 }
@@ -91,7 +93,8 @@ impl<S: Source> Drop for Import<S> {
 ///
 /// # Safety
 ///
-/// Together they keep the descriptor's span valid. Unless it is read-only, its producer allows writes.
+/// Together they keep the descriptor's span valid. Unless it is read-only, its producer allows
+/// writes.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) unsafe fn adopt(
     object: &Bound<'_, PyAny>,
@@ -115,13 +118,14 @@ pub(super) unsafe fn adopt_if(
     guard: impl FnOnce() -> PyResult<()>,
 ) -> PyResult<ManagedTensor> {
     let span = Span::of(&descriptor);
-    // Dropping the descriptor after a panic would need its address, and so keep it out of registers.
+    // Dropping the descriptor after a panic would need its address, and so keep it out of
+    // registers.
     let descriptor = ManuallyDrop::new(descriptor);
     let keeper = keep(object, span, source, guard);
     let descriptor = ManuallyDrop::into_inner(descriptor);
     let owner = Owner::kept(keeper?);
-    // SAFETY: the caller vouches for the memory, the claim keeps other Rust code from conflicting with this
-    // tensor, and foreign code is trusted not to.
+    // SAFETY: the caller vouches for the memory, the claim keeps other Rust code from conflicting
+    // with this tensor, and foreign code is trusted not to.
     Ok(unsafe { ManagedTensor::from_parts(descriptor, owner) })
 }
 

@@ -24,7 +24,8 @@ use crate::{Device, FromDlpack, ManagedTensor, Stream};
 
 /// Imports a function's argument.
 ///
-/// A tensor is too large to move cheaply, so the two usual arguments are inlined all the way to a `T`.
+/// A tensor is too large to move cheaply, so the two usual arguments are inlined all the way to a
+/// `T`.
 #[inline]
 pub fn extract<T: FromDlpack>(object: &Bound<'_, PyAny>) -> PyResult<T> {
     if let Some(descriptor) = numpy::Api::array(object).and_then(Array::describe_usual) {
@@ -37,10 +38,11 @@ pub fn extract<T: FromDlpack>(object: &Bound<'_, PyAny>) -> PyResult<T> {
     }
 }
 
-/// Imports an object so that its data is ready on `stream`, which the producer makes wait if need be.
+/// Imports an object so that its data is ready on `stream`, which the producer makes wait if need
+/// be.
 ///
-/// A plain argument arrives on the producer's current stream or on the legacy default. Host memory is ready
-/// on every stream.
+/// A plain argument arrives on the producer's current stream or on the legacy default. Host memory
+/// is ready on every stream.
 ///
 /// ```no_run
 /// use dlpack_runtime::python::import_on_stream;
@@ -57,8 +59,8 @@ pub fn extract<T: FromDlpack>(object: &Bound<'_, PyAny>) -> PyResult<T> {
 ///
 /// # Errors
 ///
-/// As for an argument, or `BufferError` if the data is ready on another stream and nothing can make this one
-/// wait, as with a bare capsule.
+/// As for an argument, or `BufferError` if the data is ready on another stream and nothing can make
+/// this one wait, as with a bare capsule.
 pub fn import_on_stream<T: FromDlpack>(object: &Bound<'_, PyAny>, stream: Stream) -> PyResult<T> {
     convert(object, |object, receipt| import_ordered(object, stream, receipt))
 }
@@ -141,7 +143,8 @@ fn by_method(
     }
 }
 
-/// Claims a tensor that `object` produced. Both are kept: ONNX Runtime's does not keep its source alive.
+/// Claims a tensor that `object` produced. Both are kept: ONNX Runtime's does not keep its source
+/// alive.
 #[inline]
 fn adopt_foreign(object: &Bound<'_, PyAny>, tensor: ManagedTensor) -> PyResult<ManagedTensor> {
     let (descriptor, owner) = tensor.into_parts();

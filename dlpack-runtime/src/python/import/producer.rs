@@ -24,8 +24,8 @@ pub(super) fn by_table(object: &Bound<'_, PyAny>, exchange: Exchange) -> PyResul
     let mut pointer = ptr::null_mut();
     // SAFETY: the table came from the object's type, and the thread is attached.
     check(py, unsafe { (exchange.from_python)(object.as_ptr().cast(), &mut pointer) })?;
-    // SAFETY: on success the table gives up a versioned tensor. `adopt` keeps its deleter to threads that hold
-    // the GIL.
+    // SAFETY: on success the table gives up a versioned tensor. `adopt` keeps its deleter to
+    // threads that hold the GIL.
     let mut tensor = unsafe { ManagedTensor::from_raw(pointer) }?;
     let device = tensor.device();
     if !device.is_host() {
@@ -60,8 +60,8 @@ fn check(py: Python<'_>, status: c_int) -> PyResult<()> {
     }
 }
 
-/// `stream` is always passed, because PyTorch's default is not to synchronise. `None` suits every device: on a
-/// GPU it is the legacy default.
+/// `stream` is always passed, because PyTorch's default is not to synchronise. `None` suits every
+/// device: on a GPU it is the legacy default.
 pub(super) fn by_method(
     object: &Bound<'_, PyAny>,
     stream: Option<usize>,

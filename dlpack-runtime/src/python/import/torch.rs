@@ -1,4 +1,5 @@
-//! The states of a PyTorch tensor that DLPack cannot express, and that its exports do not all refuse.
+//! The states of a PyTorch tensor that DLPack cannot express, and that its exports do not all
+//! refuse.
 
 use core::ffi::c_void;
 use core::mem::transmute;
@@ -37,7 +38,8 @@ fn explain(object: &Bound<'_, PyAny>, error: PyErr) -> PyErr {
     by_method(object, None).err().unwrap_or(error)
 }
 
-/// The table skips the guards of `__dlpack__`. Each costs a call, so only those that the dtype allows are run.
+/// The table skips the guards of `__dlpack__`. Each costs a call, so only those that the dtype
+/// allows are run.
 fn guard(object: &Bound<'_, PyAny>, dtype: DataType, address: usize) -> PyResult<()> {
     if !matches!(dtype.code(), ffi::kDLInt | ffi::kDLUInt | ffi::kDLBool) {
         check_gradient(object)?;
@@ -49,7 +51,8 @@ fn guard(object: &Bound<'_, PyAny>, dtype: DataType, address: usize) -> PyResult
     check_storage(object, dtype, address)
 }
 
-/// An override of `__dlpack__` may export some other tensor, so it is called before anything is judged.
+/// An override of `__dlpack__` may export some other tensor, so it is called before anything is
+/// judged.
 pub(super) fn by_method(
     object: &Bound<'_, PyAny>,
     stream: Option<usize>,
@@ -133,7 +136,8 @@ fn is_true(answer: Bound<'_, PyAny>) -> PyResult<bool> {
     Ok(!answer.is(PyBool::new(answer.py(), false)) && answer.is_truthy()?)
 }
 
-/// The members of `torch.Tensor` that every float argument needs, which are slow to look up each time.
+/// The members of `torch.Tensor` that every float argument needs, which are slow to look up each
+/// time.
 struct Accessors {
     requires_grad: Py<PyAny>,
     /// The `__get__` of that descriptor.
