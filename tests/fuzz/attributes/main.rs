@@ -1,0 +1,69 @@
+//! Expands the macros on any item. They must not panic, stay silent, or add `unsafe`.
+
+#![no_main]
+
+#[path = "../../../dlpack-derive/src/derives/mod.rs"]
+mod derives;
+mod grammar;
+#[path = "../../../dlpack-derive/src/methods.rs"]
+mod methods;
+
+use libfuzzer_sys::arbitrary::{Arbitrary, Result, Unstructured};
+use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
+
+use derives::Derive::{self, AsDlpack, AsDlpackMut, Element, FromDlpack, IntoDlpack};
+
+/// A failure prints this, so it holds source text.
+#[derive(Debug)]
+enum Case {
+    Derive(Derive, String),
+    Methods { options: String, block: String },
+}
+
+impl<'a> Arbitrary<'a> for Case {
+    fn arbitrary(input: &mut Unstructured<'a>) -> Result<Self> {
+        let derives = [IntoDlpack, FromDlpack, AsDlpack, AsDlpackMut, Element];
+        Ok(match derives.get(input.choose_index(derives.len() + 1)?) {
+            Some(&derive) => Self::Derive(derive, grammar::draw("@item", input)?),
+            None => Self::Methods {
+                options: grammar::draw("@method_options", input)?,
+                block: grammar::draw("@block", input)?,
+            },
+        })
+    }
+}
+
+libfuzzer_sys::fuzz_target!(|case: Case| {
+    let (source, expansion) = match case {
+        Case::Derive(derive, item) => (item.clone(), derives::expand(derive, lex(&item))),
+        Case::Methods { options, block } => {
+            (format!("{options} {block}"), methods::expand(lex(&options), lex(&block)))
+        }
+    };
+    assert!(source.contains("unsafe") || !mentions(&expansion, "unsafe"), "{expansion}");
+    assert!(mentions(&expansion, "impl") || mentions(&expansion, "compile_error"), "{expansion}");
+});
+
+fn lex(source: &str) -> TokenStream {
+    hide_fragments(source.parse().expect("the grammar writes whole tokens"))
+}
+
+/// Turns `(fragment ..)` into the invisible group that `macro_rules!` puts around a fragment.
+fn hide_fragments(tokens: TokenStream) -> TokenStream {
+    let hide = |tree| {
+        let TokenTree::Group(group) = tree else { return tree };
+        let mut rest = hide_fragments(group.stream()).into_iter().peekable();
+        let mark =
+            rest.next_if(|tree| matches!(tree, TokenTree::Ident(word) if word == "fragment"));
+        Group::new(mark.map_or(group.delimiter(), |_| Delimiter::None), rest.collect()).into()
+    };
+    tokens.into_iter().map(hide).collect()
+}
+
+fn mentions(tokens: &TokenStream, word: &str) -> bool {
+    tokens.clone().into_iter().any(|tree| match tree {
+        TokenTree::Group(group) => mentions(&group.stream(), word),
+        TokenTree::Ident(ident) => ident == word,
+        _ => false,
+    })
+}
