@@ -237,12 +237,33 @@ macro_rules! copied_through_vec {
 
 copied_through_vec! {
     Box<[T]> = Vec::into_boxed_slice;
-    Arc<[T]> = Arc::from;
     Arc<Vec<T>> = Arc::new;
-    Rc<[T]> = Rc::from;
     Rc<Vec<T>> = Rc::new;
     Cow<'_, [T]> = Cow::Owned;
 }
+
+macro_rules! copied_beside_count {
+    ($($Counted:ident),*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl<T: Element, S: Source> CopyIn<S> for $Counted<[T]> {
+            fn copy_in(source: &mut Incoming<S>, method: Method) -> Result<Self, Error> {
+                let allocate = |len| {
+                    // These types can only abort when memory runs out, so try a block as large first.
+                    let trial = Allocation::aligned(len * size_of::<T>(), align_of::<T>(), false)?;
+                    drop(core::hint::black_box(trial));
+                    let room = Self::new_uninit_slice(len);
+                    Ok(($Counted::as_ptr(&room).cast_mut().cast::<T>(), room))
+                };
+                // SAFETY: the unshared slice has room for `len` elements, and moving it does not move them.
+                let (room, _) = unsafe { copy_into(source, method, allocate) }?;
+                // SAFETY: the copy made every element valid.
+                Ok(unsafe { room.assume_init() })
+            }
+        }
+    )*};
+}
+
+copied_beside_count!(Arc, Rc);
 
 #[diagnostic::do_not_recommend]
 impl<T: Element, S: Source, const N: usize> CopyIn<S> for [T; N] {
