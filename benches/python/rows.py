@@ -86,7 +86,7 @@ def print_peers(module: ModuleType) -> None:
     names |= {
         "empty": module.empty,
         "np_from": np.from_dlpack,
-        "torch_from": torch.from_dlpack,
+        "torch_from": torch_from,
     }
     names |= {"x": np.ones(SHAPE, np.float32), "t": torch.ones(SHAPE)}
     rows = [

@@ -136,7 +136,7 @@ fn is_true(answer: Bound<'_, PyAny>) -> PyResult<bool> {
     Ok(!answer.is(PyBool::new(answer.py(), false)) && answer.is_truthy()?)
 }
 
-/// The members of `torch.Tensor` that every float argument needs, which are slow to look up each
+/// The members of `torch.Tensor` that most arguments need, which are slow to look up each
 /// time.
 struct Accessors {
     requires_grad: Py<PyAny>,
