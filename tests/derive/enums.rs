@@ -56,7 +56,7 @@ fn the_error_lists_every_variant_and_has_the_kind_of_the_nearest() {
 fn a_failed_export_hands_the_enum_back() {
     let any = AnyImage::U8(Image { pixels: ramp(5).into(), height: 2, width: 3 });
     let back = cannot_export(any, ErrorKind::Shape, "cannot export AnyImage: expected storage");
-    assert!(matches!(back, AnyImage::U8(image) if *image.pixels == ramp(5)));
+    assert!(matches!(back, AnyImage::U8(image) if *image.pixels == ramp::<u8>(5)));
 }
 
 #[test]

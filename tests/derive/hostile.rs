@@ -135,7 +135,7 @@ fn accessors_and_drops_may_export_and_import() {
     }
     let drops = Drops::default();
     let output = Recursive { data: ramp(3), _token: drops.token() }.into_dlpack().unwrap();
-    assert_eq!(values::<u8>(output.view()), ramp(3));
+    assert_eq!(values::<u8>(output.view()), ramp::<u8>(3));
     drop(output);
     assert_eq!(drops.count(), 1);
 }

@@ -82,7 +82,7 @@ fn an_import_takes_any_size_for_each_blank() {
     #[dlpack(shape = [_, 2, _])]
     struct Pairs(#[dlpack(data)] Buffer<u8>);
 
-    assert_eq!(*Pairs::from_dlpack(tensor(ramp::<u8>(30), &[3, 2, 5])).unwrap().0, ramp(30));
+    assert_eq!(*Pairs::from_dlpack(tensor(ramp::<u8>(30), &[3, 2, 5])).unwrap().0, ramp::<u8>(30));
     refuses::<Pairs>(tensor(ramp::<u8>(3), &[1, 3, 1]), ErrorKind::Shape, "uint8[_, 2, _]");
 }
 

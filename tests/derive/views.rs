@@ -158,6 +158,6 @@ fn rc_storage_imports_by_copy_and_lends_read_only() {
     {
         let view = view.unwrap();
         assert_eq!((view.data_ptr().addr(), view.is_read_only()), (start.addr(), true));
-        assert_eq!(values::<u8>(view), ramp(3));
+        assert_eq!(values::<u8>(view), ramp::<u8>(3));
     }
 }

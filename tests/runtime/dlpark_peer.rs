@@ -49,12 +49,12 @@ fn we_read<M: ManagedTensorBase>(import: impl FnOnce(*mut M) -> ManagedTensor) {
 
 #[test]
 fn we_read_dlparks_exports() {
-    // SAFETY: dlpark has given up the tensor.
     we_read::<DLManagedTensorVersioned>(|pointer| {
+        // SAFETY: dlpark has given up the tensor.
         unsafe { ManagedTensor::from_raw(pointer.cast()) }.unwrap()
     });
-    // SAFETY: likewise.
     we_read::<DLManagedTensor>(|pointer| {
+        // SAFETY: likewise.
         unsafe { ManagedTensor::from_raw_legacy(pointer.cast()) }.unwrap()
     });
 }

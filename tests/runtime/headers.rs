@@ -82,20 +82,14 @@ fn a_malformed_header_is_refused_as_a_view() {
 #[test]
 fn null_pointers_are_refused() {
     // SAFETY: null is allowed.
-    assert_eq!(
-        unsafe { ManagedTensor::from_raw(null_mut()) }.unwrap_err().kind(),
-        ErrorKind::Malformed
-    );
+    let error = unsafe { ManagedTensor::from_raw(null_mut()) }.unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Malformed);
     // SAFETY: null is allowed.
-    assert_eq!(
-        unsafe { ManagedTensor::from_raw_legacy(null_mut()) }.unwrap_err().kind(),
-        ErrorKind::Malformed
-    );
+    let error = unsafe { ManagedTensor::from_raw_legacy(null_mut()) }.unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Malformed);
     // SAFETY: null is allowed.
-    assert_eq!(
-        unsafe { TensorView::from_raw(null_mut()) }.unwrap_err().kind(),
-        ErrorKind::Malformed
-    );
+    let error = unsafe { TensorView::from_raw(null_mut()) }.unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Malformed);
 }
 
 #[test]

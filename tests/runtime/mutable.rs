@@ -54,10 +54,8 @@ fn overlapping_elements_are_refused() {
     for (shape, strides) in [([2, 3], [0, 1]), ([3, 3], [1, 1])] {
         let mut producer = Producer::new(&shape, Some(&strides));
         // SAFETY: the producer outlives the call.
-        assert_eq!(
-            unsafe { TensorViewMut::from_raw(&mut producer.tensor) }.unwrap_err().kind(),
-            ErrorKind::Layout
-        );
+        let error = unsafe { TensorViewMut::from_raw(&mut producer.tensor) }.unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::Layout);
         let mut tensor = producer.import().unwrap();
         assert!(tensor.view_mut().unwrap_err().to_string().contains("overlap"));
         assert_eq!(Writable::from_dlpack(tensor).unwrap_err().error().kind(), ErrorKind::Layout);

@@ -115,6 +115,10 @@ impl Holder for RawBuffer {
         &self.owner
     }
 
+    fn is_upgraded(&self) -> bool {
+        self.writable
+    }
+
     fn vacate(&mut self) -> Owner {
         // An empty slice needs only an aligned address, which `start` remains.
         self.len = 0;

@@ -82,6 +82,11 @@ pub(crate) trait Keeper: Send + Sync {
 pub(crate) trait Holder: Send + Sync {
     fn owner(&self) -> &Owner;
 
+    /// Whether the owner's claim is known to be exclusive already.
+    fn is_upgraded(&self) -> bool {
+        false
+    }
+
     /// Moves the owner out, and leaves `self` with no access to the memory.
     fn vacate(&mut self) -> Owner;
 }
@@ -240,12 +245,18 @@ impl Owner {
     /// The keeper of the memory, through any number of exports and imports.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn keeper(&self) -> Option<&dyn Keeper> {
+        self.keeper_unless(|_| false)
+    }
+
+    /// As [`keeper`](Self::keeper), but the search ends at a holder that `stops` it.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn keeper_unless(&self, stops: impl Fn(&dyn Holder) -> bool) -> Option<&dyn Keeper> {
         let mut owner = self;
         loop {
             owner = match &*owner.hold {
                 Hold::Nothing | Hold::Heap(_) | Hold::Foreign(_) => return None,
                 Hold::Kept(keeper) => return Some(&**keeper),
-                Hold::Export(export) => export.holder()?.owner(),
+                Hold::Export(export) => export.holder().filter(|&holder| !stops(holder))?.owner(),
                 Hold::Other(other) => match &**other {
                     Other::Shared(inner) => inner,
                     Other::Vacated(_, inner) => inner,
@@ -257,7 +268,7 @@ impl Owner {
     /// Makes the claim on the memory exclusive, if there is one.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn upgrade(&self) -> Result<(), Error> {
-        self.keeper().map_or(Ok(()), Keeper::upgrade)
+        self.keeper_unless(|holder| holder.is_upgraded()).map_or(Ok(()), Keeper::upgrade)
     }
 
     #[inline]
