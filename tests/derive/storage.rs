@@ -82,7 +82,7 @@ fn a_buffer_adopts_and_then_exports_read_only() {
     let start = address(&input);
     let matrix = Matrix::<Buffer<i32>>::from_dlpack(input).unwrap();
     assert_eq!((matrix.data.as_ptr().addr(), matrix.shape), (start, [2, 3]));
-    assert_eq!(*matrix.data, ramp::<u8>(6));
+    assert_eq!(*matrix.data, ramp::<i32>(6));
 
     let output = matrix.into_dlpack().unwrap();
     assert_eq!((address(&output), output.is_read_only(), drops.count()), (start, true, 0));

@@ -56,7 +56,7 @@ fn a_layout_must_stay_inside_the_storage() {
     ] {
         let text = format!("with strides {strides:?}, which covers bytes {bytes}");
         let back = cannot_export(over_twelve([2, 3], strides, offset), ErrorKind::Layout, &text);
-        assert_eq!(*back.data, ramp::<u8>(12));
+        assert_eq!(*back.data, ramp::<i32>(12));
     }
 }
 
