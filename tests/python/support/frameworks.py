@@ -246,8 +246,9 @@ class Oneflow(Framework):
         header = capi.peek(tensor.__dlpack__())
         try:
             return self.api.from_dlpack(header.capsule)
-        except NotImplementedError:
+        except Exception:
             # OneFlow leaks what it refuses, as test_oneflow.py shows.
+            assert capi.name_of(header.capsule) == capi.USED_LEGACY
             capi.delete(header)
             raise
 
