@@ -23,7 +23,8 @@ def pytest_collection_modifyitems(items):
     items[:] = [
         item
         for item in items
-        if "wrapper" not in item.fixturenames or FRAMEWORKS[item.callspec.params["name"]].wrapper
+        if not {"framework", "wrapper"} <= set(item.fixturenames)
+        or FRAMEWORKS[item.callspec.params["name"]].wrapper
     ]
 
 

@@ -17,8 +17,10 @@ from support.counting import alive, eventually, ramp
 
 THREADS = 8
 ROUNDS = 10
+# Free-threaded Python gives each thread its own heaps, which take this many short rounds to fill.
+WARM_UP = 2
 # In the full soak, this is less than a leak of one byte in each crossing.
-ALLOWED_GROWTH = 4 * 2**20
+ALLOWED_GROWTH = 3 * 2**20
 
 DATA, LAYOUT = ramp(64).tobytes(), ([64], [1], 0)
 ROUTES = [routes.itself, routes.Modern, routes.versioned_capsule, routes.subclass, memoryview]
@@ -87,4 +89,4 @@ def test_soak(request):
     assert tally["crossings"] >= crossings
     assert made == dropped == tally["exports"]
     assert set(contested.tolist()) == {tally["increments"]}
-    assert max(sizes) - sizes[0] < ALLOWED_GROWTH
+    assert max(sizes[WARM_UP:]) - sizes[WARM_UP - 1] < ALLOWED_GROWTH
