@@ -131,9 +131,10 @@ impl Item {
     }
 }
 
+// A `cfg` goes on each impl, where rustdoc can see it and name the feature.
 macro_rules! elements {
-    ($($element:ty => $dtype:expr,)*) => {
-        $(impl Element for $element {
+    ($($(#[$gate:meta])? $element:ty => $dtype:expr,)*) => {
+        $($(#[$gate])? impl Element for $element {
             const DTYPE: DataType = $dtype;
         })*
     };
@@ -155,23 +156,17 @@ elements! {
     usize => DataType::new(ffi::kDLUInt, usize::BITS as u8, 1),
     f32 => DataType::F32,
     f64 => DataType::F64,
-}
-
-#[cfg(feature = "half")]
-elements! {
+    #[cfg(feature = "half")]
     half::f16 => DataType::F16,
+    #[cfg(feature = "half")]
     half::bf16 => DataType::BF16,
-}
-
-#[cfg(feature = "num-complex")]
-elements! {
+    #[cfg(feature = "num-complex")]
     num_complex::Complex<f32> => DataType::COMPLEX64,
+    #[cfg(feature = "num-complex")]
     num_complex::Complex<f64> => DataType::COMPLEX128,
-}
-
-#[cfg(all(feature = "half", feature = "num-complex"))]
-elements! {
+    #[cfg(all(feature = "half", feature = "num-complex"))]
     num_complex::Complex<half::f16> => DataType::COMPLEX32,
+    #[cfg(all(feature = "half", feature = "num-complex"))]
     num_complex::Complex<half::bf16> => DataType::new(ffi::kDLBcomplex, 32, 1),
 }
 
