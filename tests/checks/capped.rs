@@ -7,11 +7,11 @@ use std::sync::Arc;
 use dlpack_runtime::{Buffer, ErrorKind, FromDlpack, IntoDlpack, ManagedTensor};
 
 #[derive(FromDlpack)]
-#[dlpack(shape = [_])]
+#[dlpack(shape = [_, _])]
 struct Copied<S>(#[dlpack(data, copy)] S);
 
 fn sevens(len: usize) -> ManagedTensor {
-    vec![7_u8].into_builder().shape([len]).strides([0]).build().unwrap()
+    vec![7_u8; 1 << 16].into_builder().shape([len >> 16, 1 << 16]).strides([0, 1]).build().unwrap()
 }
 
 /// The last element of a copy.

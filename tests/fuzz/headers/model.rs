@@ -1,6 +1,6 @@
 //! Which headers are valid, and where their elements are, in integers too wide to overflow.
 
-use dlpack_runtime::{Device, ffi};
+use dlpack_runtime::{DataType, Device, ffi};
 
 use crate::header::Header;
 
@@ -41,8 +41,7 @@ impl Extent {
         let span = highest - lowest + count.min(1);
         require(span <= isize::MAX as i128)?;
 
-        let lane_bits = if header.is_padded() { 8 } else { dtype.bits() };
-        let element_bits = i128::from(lane_bits) * i128::from(dtype.lanes());
+        let element_bits = i128::from(element_bits(dtype, header.is_padded()));
         require(element_bits % 8 == 0 || contiguous)?;
         let (below, bytes) = (-lowest * element_bits / 8, (span * element_bits + 7) / 8);
         require(bytes <= isize::MAX as i128)?;
@@ -55,6 +54,12 @@ impl Extent {
         let start = base + i128::from(header.byte_offset) - self.below;
         self.count == 0 || (data != 0 && start >= floor && start + self.bytes <= u64::MAX.into())
     }
+}
+
+/// Padding rounds a whole element up to bytes, not each lane.
+pub fn element_bits(dtype: DataType, padded: bool) -> i64 {
+    let bits = u32::from(dtype.bits()) * u32::from(dtype.lanes());
+    bits.next_multiple_of(if padded { 8 } else { 1 }).into()
 }
 
 pub fn has_addresses(device: Device) -> bool {

@@ -10,7 +10,7 @@ use dlpack_runtime::{
 use libfuzzer_sys::arbitrary::{Result, Unstructured};
 
 use crate::header::{number, numbers};
-use crate::model::offsets;
+use crate::model::{element_bits, offsets};
 
 #[derive(IntoDlpack, FromDlpack)]
 struct Strided<S> {
@@ -80,7 +80,7 @@ pub fn run(mut tensor: ManagedTensor, padded: bool, input: &mut Unstructured<'_>
     for _ in 0..input.int_in_range(1..=5)? {
         let (was_read_only, address) = (tensor.is_read_only(), tensor.data_ptr());
         let step = input.arbitrary::<u8>()? % 16;
-        let bits = i64::from(tensor.dtype().bits()) * i64::from(tensor.dtype().lanes());
+        let bits = element_bits(tensor.dtype(), padded);
         let is_vast = tensor.shape().iter().zip(tensor.strides()).any(|(&size, stride)| {
             stride.checked_mul(size.max(1)).and_then(|reach| reach.checked_mul(bits)).is_none()
         });
@@ -185,7 +185,7 @@ fn contents(tensor: &ManagedTensor, padded: bool) -> (DataType, Vec<i64>, Vec<u8
         bytes.extend_from_slice(unsafe { std::slice::from_raw_parts(start, len as usize) });
     };
     if tensor.device().is_host() && !shape.contains(&0) {
-        let bits = i64::from(if padded { 8 } else { dtype.bits() }) * i64::from(dtype.lanes());
+        let bits = element_bits(dtype, padded);
         let offsets = offsets(shape, tensor.strides());
         match bits % 8 {
             0 => offsets.iter().for_each(|offset| append(offset * (bits / 8), bits / 8)),
