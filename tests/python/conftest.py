@@ -10,7 +10,9 @@ def pytest_addoption(parser):
         default="numpy,torch,jax,pyarrow,onnxruntime",
         help="the frameworks that this environment must have",
     )
-    parser.addoption("--crossings", type=int, default=100_000, help="the length of the soak")
+    parser.addoption(
+        "--crossings", type=int, default=100_000, help="the length of the soak"
+    )
 
 
 @pytest.fixture(autouse=True)

@@ -10,7 +10,10 @@ def test_a_tvm_ffi_function_takes_and_returns_a_tensor_through_our_table():
     result = tvm_ffi.get_global_func("testing.echo")(tensor)
     # Only the table can have told it how to make our class.
     assert type(result) is type(tensor)
-    assert (probe.read(result).address, probe.floats(result)) == (address, [0, 1, 2, 3, 4, 5])
+    assert (probe.read(result).address, probe.floats(result)) == (
+        address,
+        [0, 1, 2, 3, 4, 5],
+    )
 
 
 def test_its_tensor_is_a_mutable_argument():

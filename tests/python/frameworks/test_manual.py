@@ -17,7 +17,11 @@ every_dtype = pytest.mark.parametrize("dtype", samples.DTYPES)
 
 def test_the_tables_have_the_rows_and_columns_that_are_tested():
     titles = {framework.title for framework in FRAMEWORKS.values()}
-    wrappers = {f"{framework.wrapper}<T>" for framework in FRAMEWORKS.values() if framework.wrapper}
+    wrappers = {
+        f"{framework.wrapper}<T>"
+        for framework in FRAMEWORKS.values()
+        if framework.wrapper
+    }
     assert set(INTO_RUST) == set(FROM_TENSOR) == set(DTYPES["bool"]) == titles
     assert set(FROM_WRAPPER) == wrappers
     assert set(DTYPES) == set(samples.DTYPES)

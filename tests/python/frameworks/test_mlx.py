@@ -13,4 +13,7 @@ def test_a_byte_offset_and_negative_strides_are_followed():
     assert header.tensor.byte_offset > 0
     assert header.tensor.strides[0] < 0
     seen = probe.read(view)
-    assert (seen.address, seen.data) == (header.tensor.address, ramp(4, 4)[2:0:-1, 1:].tobytes())
+    assert (seen.address, seen.data) == (
+        header.tensor.address,
+        ramp(4, 4)[2:0:-1, 1:].tobytes(),
+    )

@@ -17,14 +17,18 @@ def test_random_views_arrive_with_the_right_values(framework, wrapper):
         )
         from_rust, _ = owned(view, base, read_only=rng.random() < 0.3, to=wrapper)
         for array in (from_rust, probe.give(view, wrapper)):
-            assert framework.contents(framework.compute(array)) == samples.from_numpy(view), seed
+            assert framework.contents(framework.compute(array)) == samples.from_numpy(
+                view
+            ), seed
 
 
 def test_memory_at_an_odd_address_arrives_with_the_right_values(framework, wrapper):
     for dtype in ("float32", "complex128"):
         expected = ramp(40).astype(dtype)
         for offset in (1, 8):
-            x = np.frombuffer(bytearray(offset) + expected.tobytes(), dtype, offset=offset)
+            x = np.frombuffer(
+                bytearray(offset) + expected.tobytes(), dtype, offset=offset
+            )
             array = framework.compute(probe.give(x, wrapper))
             assert framework.contents(array) == samples.from_numpy(expected)
 

@@ -19,7 +19,9 @@ PRELUDE = """
 """
 
 
-@pytest.mark.parametrize("value", ["tensor(3)", "tensor(3, to='Numpy')", "probe.hold(tensor(3))"])
+@pytest.mark.parametrize(
+    "value", ["tensor(3)", "tensor(3, to='Numpy')", "probe.hold(tensor(3))"]
+)
 def test_a_thread_local_is_dropped_when_a_native_thread_leaves_python(value):
     # The stable ABI cannot avoid this bug of older CPythons, so there the thread drops the value itself.
     is_exposed = probe.ABI3 and sys.version_info < (3, 12, 4)

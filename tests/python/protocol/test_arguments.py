@@ -24,7 +24,11 @@ def test_random_numpy_views_agree_on_every_route():
         rng = random.Random(seed)
         base = views.random_base(rng)
         view, done = views.random_view(
-            rng, base, permute=np.transpose, broadcast=np.broadcast_to, steps=[1, 2, 3, -1, -2]
+            rng,
+            base,
+            permute=np.transpose,
+            broadcast=np.broadcast_to,
+            steps=[1, 2, 3, -1, -2],
         )
         covered |= done
         for route in routes.ALL if view.flags.writeable else routes.WRITABLE:
@@ -34,7 +38,9 @@ def test_random_numpy_views_agree_on_every_route():
                 if route in routes.WRITABLE and view.dtype == np.float32:
                     views.check_writing(source, view, base)
             except BaseException as error:
-                error.add_note(f"seed {seed}, route {route.__name__}, {view.shape} {view.strides}")
+                error.add_note(
+                    f"seed {seed}, route {route.__name__}, {view.shape} {view.strides}"
+                )
                 raise
     assert covered >= {"sliced", "transposed", "reversed", "broadcast", "empty"}
 
@@ -50,7 +56,9 @@ def test_writes_reach_the_caller(route):
 def test_a_read_only_array_is_not_a_mutable_argument(route):
     x = ramp(3)
     x.flags.writeable = False
-    with pytest.raises(BufferError, match="expected a writable tensor, got a read-only one.*copy"):
+    with pytest.raises(
+        BufferError, match="expected a writable tensor, got a read-only one.*copy"
+    ):
         probe.fill(route(x), 7)
     assert probe.floats(route(x)) == [0, 1, 2]
 
@@ -58,7 +66,9 @@ def test_a_read_only_array_is_not_a_mutable_argument(route):
 @pytest.mark.parametrize("route", routes.LEGACY)
 def test_a_legacy_tensor_is_not_a_mutable_argument(route):
     x = ramp(3)
-    with pytest.raises(BufferError, match="expected a writable tensor, got a legacy one.*copy"):
+    with pytest.raises(
+        BufferError, match="expected a writable tensor, got a legacy one.*copy"
+    ):
         probe.fill(route(x), 7)
     assert x.tolist() == [0, 1, 2]
 
@@ -69,8 +79,16 @@ REFUSALS = {
         TypeError,
         "expected uint8[height, width, 3], got float64[4, 6, 3]",
     ),
-    "rank": (np.zeros((4, 6), "u1"), ValueError, "uint8[height, width, 3], got uint8[4, 6]"),
-    "shape": (np.zeros((4, 6, 4), "u1"), ValueError, "uint8[height, width, 3], got uint8[4, 6, 4]"),
+    "rank": (
+        np.zeros((4, 6), "u1"),
+        ValueError,
+        "uint8[height, width, 3], got uint8[4, 6]",
+    ),
+    "shape": (
+        np.zeros((4, 6, 4), "u1"),
+        ValueError,
+        "uint8[height, width, 3], got uint8[4, 6, 4]",
+    ),
     "layout": (np.zeros((4, 6, 3), "u1")[:, ::2], BufferError, "`copy`"),
 }
 
@@ -102,7 +120,9 @@ def test_a_failed_check_is_a_value_error_and_leaves_the_argument_usable(route):
     assert probe.floats(argument) == [0, 1, 2]
 
 
-@pytest.mark.parametrize("value", [None, 3, "text", [1.0], {}, np.ndarray, object()], ids=type)
+@pytest.mark.parametrize(
+    "value", [None, 3, "text", [1.0], {}, np.ndarray, object()], ids=type
+)
 def test_what_is_no_array_is_a_type_error(value):
     with pytest.raises(TypeError, match=r"expected an array.*got \w+.*numpy.asarray"):
         probe.describe(value)
@@ -113,14 +133,18 @@ def test_an_enum_lists_its_variants_when_none_fits():
         probe.typed(ramp(2, 2))
 
 
-@pytest.mark.parametrize("route", [routes.itself, routes.Modern, routes.subclass, memoryview])
+@pytest.mark.parametrize(
+    "route", [routes.itself, routes.Modern, routes.subclass, memoryview]
+)
 @pytest.mark.parametrize("dtype", [">f4", "O", "U2", "i4,i4", "longdouble"])
 def test_a_numpy_dtype_that_dlpack_lacks_is_refused(route, dtype):
     with pytest.raises(BufferError):
         probe.describe(route(np.zeros(3, dtype)))
 
 
-@pytest.mark.parametrize("route", [routes.itself, routes.Modern, routes.subclass, memoryview])
+@pytest.mark.parametrize(
+    "route", [routes.itself, routes.Modern, routes.subclass, memoryview]
+)
 def test_strides_of_part_of_an_element_are_refused(route):
     with pytest.raises(BufferError, match="stride"):
         probe.read(route(np.zeros(3, "f4,u1")["f0"]))
@@ -133,9 +157,19 @@ def test_strides_of_part_of_an_element_are_refused(route):
         (lambda: b"", "uint8", [0], True),
         (lambda: bytearray(b"abcd"), "uint8", [4], False),
         (lambda: memoryview(b"abcdef")[::-2], "uint8", [3], True),
-        (lambda: memoryview(bytearray(range(24))).cast("h", (3, 4)), "int16", [3, 4], False),
+        (
+            lambda: memoryview(bytearray(range(24))).cast("h", (3, 4)),
+            "int16",
+            [3, 4],
+            False,
+        ),
         (lambda: array.array("d", [1.5, 2.5]), "float64", [2], False),
-        (lambda: (ctypes.c_int32 * 2 * 3)((1, 2), (3, 4), (5, 6)), "int32", [3, 2], False),
+        (
+            lambda: (ctypes.c_int32 * 2 * 3)((1, 2), (3, 4), (5, 6)),
+            "int32",
+            [3, 2],
+            False,
+        ),
         (lambda: ctypes.c_float(1.5), "float32", [], False),
         (lambda: mmap.mmap(-1, 16), "uint8", [16], False),
     ],
@@ -196,7 +230,9 @@ def test_another_crates_type_comes_in_as_an_arg():
 
 
 @writable_route
-@pytest.mark.parametrize("index", [np.s_[::-1, ::2], np.s_[1, 2, ...]], ids=["strided", "scalar"])
+@pytest.mark.parametrize(
+    "index", [np.s_[::-1, ::2], np.s_[1, 2, ...]], ids=["strided", "scalar"]
+)
 def test_ndarray_handles_are_arguments_and_results(route, index):
     x, expected = ramp(3, 4), ramp(3, 4)
     view, ones = x[index], np.ones((3, 4), np.float32)[index]

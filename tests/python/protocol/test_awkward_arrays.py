@@ -13,17 +13,27 @@ every_route = pytest.mark.parametrize("route", routes.ALL)
 @every_route
 @pytest.mark.parametrize(
     "x",
-    [ramp(4, 4)[None], as_strided(ramp(16), (1, 1, 4, 4), (4, 4, 16, 4)), ramp(4, 1)[:, ::-1]],
+    [
+        ramp(4, 4)[None],
+        as_strided(ramp(16), (1, 1, 4, 4), (4, 4, 16, 4)),
+        ramp(4, 1)[:, ::-1],
+    ],
     ids=["new axis", "odd strides", "reversed"],
 )
 def test_axes_of_size_one_have_no_say_in_contiguity(route, x):
     seen = probe.read_dense(route(x))
-    assert (seen.address, seen.shape, seen.data) == (address(x), list(x.shape), x.tobytes())
+    assert (seen.address, seen.shape, seen.data) == (
+        address(x),
+        list(x.shape),
+        x.tobytes(),
+    )
 
 
 @every_route
 @pytest.mark.parametrize(
-    "x", [ramp(2, 3).T, ramp(6)[::2], ramp(6)[::-1]], ids=["transposed", "stepped", "reversed"]
+    "x",
+    [ramp(2, 3).T, ramp(6)[::2], ramp(6)[::-1]],
+    ids=["transposed", "stepped", "reversed"],
 )
 def test_a_strided_array_needs_copy_or_strides(route, x):
     with pytest.raises(BufferError, match="contiguous.*`copy`"):

@@ -191,7 +191,9 @@ def test_a_function_keeps_its_claim_while_it_runs_without_the_gil():
     assert probe.floats(x) == [8, 8, 8]
 
 
-@pytest.mark.parametrize("route", [routes.itself, routes.subclass, routes.Modern, memoryview])
+@pytest.mark.parametrize(
+    "route", [routes.itself, routes.subclass, routes.Modern, memoryview]
+)
 def test_returning_an_arg_returns_the_callers_object(route):
     y = np.zeros(3, np.float32)
     out = route(y)

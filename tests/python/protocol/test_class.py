@@ -20,7 +20,9 @@ def test_it_shares_its_memory_read_only():
         grid.__dlpack__()
 
 
-@pytest.mark.parametrize("export", [np.from_dlpack, routes.versioned_capsule, probe.hold])
+@pytest.mark.parametrize(
+    "export", [np.from_dlpack, routes.versioned_capsule, probe.hold]
+)
 def test_mutation_raises_while_an_export_lives(export):
     grid = probe.Grid([1, 2, 3, 4])
     exported = export(grid)

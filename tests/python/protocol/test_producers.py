@@ -28,14 +28,25 @@ both_kinds = pytest.mark.parametrize(
 ACCEPTED = {
     "null strides": ({"shape": [2, 3]}, [2, 3], [0, 1, 2, 3, 4, 5]),
     "byte offset": ({"shape": [2], "byte_offset": 12}, [2], [3, 4]),
-    "unit axes": ({"shape": [1, 1, 4, 4], "strides": [1, 1, 4, 1]}, [1, 1, 4, 4], [*range(16)]),
-    "empty": ({"shape": [2, 0, 3], "strides": [-5, 2**62, 7], "data": None}, [2, 0, 3], []),
+    "unit axes": (
+        {"shape": [1, 1, 4, 4], "strides": [1, 1, 4, 1]},
+        [1, 1, 4, 4],
+        [*range(16)],
+    ),
+    "empty": (
+        {"shape": [2, 0, 3], "strides": [-5, 2**62, 7], "data": None},
+        [2, 0, 3],
+        [],
+    ),
     "rank 0": ({"shape": None, "byte_offset": 20}, [], [5]),
 }
 
 MALFORMED = {
     "null data": ({"shape": [3], "data": None}, "null `data`"),
-    "null data with an offset": ({"shape": [3], "data": None, "byte_offset": 64}, "null `data`"),
+    "null data with an offset": (
+        {"shape": [3], "data": None, "byte_offset": 64},
+        "null `data`",
+    ),
     "null shape": ({"shape": None, "ndim": 2}, "null `shape`"),
     "negative rank": ({"shape": [3], "ndim": -1}, "got -1"),
     "negative size": ({"shape": [2, -3]}, "got -3"),
@@ -70,7 +81,9 @@ def test_a_malformed_header_is_refused_and_deleted(route, version, case):
 
 @both_kinds
 @pytest.mark.parametrize("rank", [65, 2**31 - 1])
-def test_a_rank_past_the_limit_is_refused_before_the_shape_is_read(route, version, rank):
+def test_a_rank_past_the_limit_is_refused_before_the_shape_is_read(
+    route, version, rank
+):
     producer = Handmade([1], version=version, ndim=rank)
     with pytest.raises(ValueError, match=f"at most 64 axes, got {rank}"):
         probe.describe(route(producer))
@@ -80,7 +93,9 @@ def test_a_rank_past_the_limit_is_refused_before_the_shape_is_read(route, versio
 @header_route
 def test_major_version_2_is_deleted_and_nothing_else_is_read(route):
     producer = Handmade([3], version=(2, 0))
-    ctypes.memset(ctypes.byref(producer.header.tensor), 0x01, ctypes.sizeof(capi.DLTensor))
+    ctypes.memset(
+        ctypes.byref(producer.header.tensor), 0x01, ctypes.sizeof(capi.DLTensor)
+    )
     with pytest.raises(BufferError, match=r"version 1\.x, got 2\.0"):
         probe.describe(route(producer))
     assert producer.deleted == 1
@@ -122,7 +137,9 @@ def test_an_unknown_code_is_carried_or_refused_by_name(
     with pytest.raises(exception, match=name):
         probe.floats(route(refused))
     # A refused capsule stays unused, so its tensor is still the producer's.
-    assert refused.deleted == (route not in (routes.versioned_capsule, routes.legacy_capsule))
+    assert refused.deleted == (
+        route not in (routes.versioned_capsule, routes.legacy_capsule)
+    )
 
 
 def test_device_memory_is_not_read():
@@ -137,7 +154,11 @@ def test_the_producers_header_is_not_read_again(route, version):
     theirs = producer.header.tensor
     theirs.shape[0], theirs.strides[0], theirs.ndim, theirs.data = 9, 9, 1, None
     ours = held.header()
-    assert (ours.shape, ours.strides, ours.address) == ([2, 3], [3, 1], producer.address)
+    assert (ours.shape, ours.strides, ours.address) == (
+        [2, 3],
+        [3, 1],
+        producer.address,
+    )
     assert producer.deleted == 0
     held.release()
     assert producer.deleted == 1
@@ -237,16 +258,22 @@ def test_an_import_keeps_the_producer_as_well_as_its_capsule():
     assert watched() is None
 
 
-@pytest.mark.parametrize(("majors", "is_used"), [([1], True), ([2, 1], True), ([2], False)])
+@pytest.mark.parametrize(
+    ("majors", "is_used"), [([1], True), ([2, 1], True), ([2], False)]
+)
 def test_only_an_exchange_table_of_our_major_version_is_used(majors, is_used):
     by_table, by_method = ramp(2), ramp(3)
     namespace = capi.with_table(routes.from_python, *majors)
-    namespace.update(array=by_table, __dlpack__=lambda _, **keywords: by_method.__dlpack__())
+    namespace.update(
+        array=by_table, __dlpack__=lambda _, **keywords: by_method.__dlpack__()
+    )
     seen = probe.describe(type("Producer", (), namespace)())
     assert seen.address == address(by_table if is_used else by_method)
 
 
-@pytest.mark.parametrize(("status", "text"), [(-1, "gave no reason"), (0, "null pointer")])
+@pytest.mark.parametrize(
+    ("status", "text"), [(-1, "gave no reason"), (0, "null pointer")]
+)
 def test_an_exchange_table_that_gives_nothing(status, text):
     with pytest.raises(BufferError, match=text):
         probe.describe(type("Producer", (), capi.with_table(lambda *_: status))())

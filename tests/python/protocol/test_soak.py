@@ -23,12 +23,20 @@ WARM_UP = 2
 ALLOWED_GROWTH = 3 * 2**20
 
 DATA, LAYOUT = ramp(64).tobytes(), ([64], [1], 0)
-ROUTES = [routes.itself, routes.Modern, routes.versioned_capsule, routes.subclass, memoryview]
+ROUTES = [
+    routes.itself,
+    routes.Modern,
+    routes.versioned_capsule,
+    routes.subclass,
+    memoryview,
+]
 
 
 def resident_bytes():
     gc.collect()
-    return 1024 * int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(os.getpid())]))
+    return 1024 * int(
+        subprocess.check_output(["ps", "-o", "rss=", "-p", str(os.getpid())])
+    )
 
 
 def is_refused(exception, function, *arguments):
@@ -78,14 +86,21 @@ def test_soak(request):
     with ThreadPoolExecutor(THREADS) as pool:
         for start in range(0, THREADS * ROUNDS, THREADS):
             seeds = range(start, start + THREADS)
-            tally = sum(pool.map(lambda seed: work(seed, each, contested, mailbox), seeds), tally)
+            tally = sum(
+                pool.map(lambda seed: work(seed, each, contested, mailbox), seeds),
+                tally,
+            )
             sizes.append(resident_bytes())
     mailbox.clear()
     eventually(lambda: alive() == 0 and len(set(twin.counts())) == 1)
 
     made, dropped = np.add(probe.counts(), twin.counts()) - before
-    print(f"\nPython {sys.version.split()[0]}, free-threaded: {free_threaded}, {dict(tally)}")
-    print(f"made {made}, dropped {dropped}, resident KiB by round: {[s // 1024 for s in sizes]}")
+    print(
+        f"\nPython {sys.version.split()[0]}, free-threaded: {free_threaded}, {dict(tally)}"
+    )
+    print(
+        f"made {made}, dropped {dropped}, resident KiB by round: {[s // 1024 for s in sizes]}"
+    )
     assert tally["crossings"] >= crossings
     assert made == dropped == tally["exports"]
     assert set(contested.tolist()) == {tally["increments"]}

@@ -27,20 +27,28 @@ def test_attributes():
     assert (x.shape, x.dtype, x.device) == ((2, 3), "float32", "cpu")
     assert x.__dlpack_device__() == (capi.CPU, 0)
     assert repr(x) == "Tensor(shape=(2, 3), dtype=float32, device=cpu, read_only=False)"
-    assert repr(tensor(read_only=True)).endswith("(), dtype=float32, device=cpu, read_only=True)")
+    assert repr(tensor(read_only=True)).endswith(
+        "(), dtype=float32, device=cpu, read_only=True)"
+    )
     with pytest.raises(TypeError):
         type(x)()
 
 
 @every_view
 @pytest.mark.parametrize("read_only", [False, True])
-@pytest.mark.parametrize("take", [np.from_dlpack, np.asarray, lambda x: probe.give(x, "Numpy")])
+@pytest.mark.parametrize(
+    "take", [np.from_dlpack, np.asarray, lambda x: probe.give(x, "Numpy")]
+)
 def test_numpy_shares_every_layout(view, read_only, take):
     x, at = owned(view, BASE, read_only=read_only)
     array = take(x)
     del x
     assert alive() == 1
-    assert (array.shape, array.dtype, array.tolist()) == (view.shape, view.dtype, view.tolist())
+    assert (array.shape, array.dtype, array.tolist()) == (
+        view.shape,
+        view.dtype,
+        view.tolist(),
+    )
     if view.size:
         assert (address(array), array.flags.writeable) == (at, not read_only)
     del array
@@ -83,7 +91,11 @@ def test_max_version_picks_the_capsule(max_version, name):
     assert (seen.data, seen.byte_offset) == (at, 0)
     assert (seen.shape[: seen.ndim], seen.strides[: seen.ndim]) == ([2, 4], [4, 1])
     assert (seen.code, seen.bits, seen.lanes) == capi.FLOAT32
-    assert name == capi.LEGACY or (header.major, header.minor, header.flags) == (1, 4, 0)
+    assert name == capi.LEGACY or (header.major, header.minor, header.flags) == (
+        1,
+        4,
+        0,
+    )
 
 
 def test_an_empty_tensor_has_null_data():
@@ -103,7 +115,9 @@ def test_read_only_data_needs_a_versioned_capsule_or_a_copy():
 @every_view
 def test_copy_true_gives_a_writable_aligned_copy(view):
     x, at = owned(view, BASE, read_only=True)
-    assert capi.peek(x.__dlpack__(max_version=(1, 0), copy=True)).flags == capi.IS_COPIED
+    assert (
+        capi.peek(x.__dlpack__(max_version=(1, 0), copy=True)).flags == capi.IS_COPIED
+    )
     copy = np.from_dlpack(x, copy=True)
     del x
     assert alive() == 0
@@ -127,7 +141,9 @@ def test_a_copy_does_not_read_what_rust_is_writing():
     held.release()
 
 
-@pytest.mark.parametrize("keywords", [{"stream": None}, {"stream": -1}, {"dl_device": (1, 0)}])
+@pytest.mark.parametrize(
+    "keywords", [{"stream": None}, {"stream": -1}, {"dl_device": (1, 0)}]
+)
 def test_keywords_that_suit_the_host(keywords):
     x, at = owned(ramp(3))
     assert capi.peek(x.__dlpack__(**keywords)).tensor.address == at
@@ -138,7 +154,11 @@ def test_keywords_that_suit_the_host(keywords):
     [
         ({"stream": 0}, BufferError, "stream"),
         ({"stream": 1}, BufferError, "stream"),
-        ({"dl_device": (capi.CUDA, 0)}, BufferError, "`dl_device` to be cpu.*got cuda:0"),
+        (
+            {"dl_device": (capi.CUDA, 0)},
+            BufferError,
+            "`dl_device` to be cpu.*got cuda:0",
+        ),
         ({"dl_device": (capi.CUDA, 0), "copy": True}, BufferError, "cuda:0"),
         ({"max_version": 1}, TypeError, "max_version"),
         ({"copy": "yes"}, TypeError, "copy"),
@@ -159,7 +179,9 @@ def test_the_keywords_are_not_positional():
 
 def test_inline_data_is_right_after_its_struct_has_moved():
     arrays = [np.from_dlpack(x) for x in probe.inline(100)]
-    assert [x.tolist() for x in arrays] == [(ramp(2, 3) + first).tolist() for first in range(100)]
+    assert [x.tolist() for x in arrays] == [
+        (ramp(2, 3) + first).tolist() for first in range(100)
+    ]
 
 
 def test_a_result_that_cannot_be_exported_raises_and_is_dropped():
@@ -175,7 +197,11 @@ def test_a_plain_buffer_is_a_result():
 @every_view
 def test_the_buffer_protocol_describes_the_layout(view):
     with memoryview(owned(view, BASE)[0]) as buffer:
-        assert (buffer.format, buffer.shape, buffer.nbytes) == ("f", view.shape, view.nbytes)
+        assert (buffer.format, buffer.shape, buffer.nbytes) == (
+            "f",
+            view.shape,
+            view.nbytes,
+        )
         assert buffer.tobytes() == view.tobytes()
         assert alive() == 1
     assert alive() == 0
@@ -214,7 +240,10 @@ def test_the_exchange_table_exports_and_imports(read_only):
     assert (header.tensor.address, header.flags) == (at, read_only * capi.READ_ONLY)
 
     back = capi.to_python(table, out)
-    assert (probe.describe(back).address, probe.describe(back).read_only) == (at, read_only)
+    assert (probe.describe(back).address, probe.describe(back).read_only) == (
+        at,
+        read_only,
+    )
     assert alive() == 1
     del back
     assert alive() == 0

@@ -68,5 +68,11 @@ SCRIPT = """
 
 
 def test_exports_are_dropped_inside_pytorch_and_at_exit():
-    steps = ["from Python", "inside Rust", "inside a callback", "inside autograd", "on a thread"]
+    steps = [
+        "from Python",
+        "inside Rust",
+        "inside a callback",
+        "inside autograd",
+        "on a thread",
+    ]
     assert exits_cleanly(SCRIPT) == steps

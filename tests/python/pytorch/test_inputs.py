@@ -43,7 +43,11 @@ def test_random_torch_views_agree_on_every_route():
         rng = random.Random(seed)
         base = torch.tensor(views.random_base(rng))
         view, done = views.random_view(
-            rng, base, permute=torch.permute, broadcast=torch.broadcast_to, steps=[1, 2, 3]
+            rng,
+            base,
+            permute=torch.permute,
+            broadcast=torch.broadcast_to,
+            steps=[1, 2, 3],
         )
         covered |= done
         for route in ALL:
@@ -53,7 +57,9 @@ def test_random_torch_views_agree_on_every_route():
                 if route in WRITABLE and view.dtype == torch.float32:
                     views.check_writing(source, view.numpy(), base.numpy())
             except BaseException as error:
-                error.add_note(f"seed {seed}, route {route.__name__}, {view.shape} {view.stride()}")
+                error.add_note(
+                    f"seed {seed}, route {route.__name__}, {view.shape} {view.stride()}"
+                )
                 raise
     assert covered >= {"sliced", "transposed", "broadcast", "empty"}
 
@@ -128,7 +134,10 @@ def test_an_override_of_dlpack_is_called():
         pass
 
     for kind in (Doubling, Child):
-        assert probe.floats(torch.ones(2, requires_grad=True).as_subclass(kind)) == [2, 2]
+        assert probe.floats(torch.ones(2, requires_grad=True).as_subclass(kind)) == [
+            2,
+            2,
+        ]
 
 
 @pytest.mark.parametrize("route", ALL)
@@ -143,7 +152,9 @@ def test_reshaping_in_place_does_not_change_the_import(route):
     assert torch.from_dlpack(probe.give(held.take(), "Torch")).shape == (2, 3)
 
 
-@pytest.mark.parametrize("alias", [routes.itself, np.from_dlpack, torch.Tensor.numpy, overriding])
+@pytest.mark.parametrize(
+    "alias", [routes.itself, np.from_dlpack, torch.Tensor.numpy, overriding]
+)
 def test_an_alias_in_another_framework_conflicts(alias):
     x = torch.ones(3)
     with pytest.raises(BufferError, match="overlaps"):

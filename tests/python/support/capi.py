@@ -61,7 +61,10 @@ class Table(c.Structure):
         ("major", c.c_uint32),
         ("minor", c.c_uint32),
         ("previous", c.c_void_p),
-        ("allocate", c.CFUNCTYPE(c.c_int, c.POINTER(DLTensor), Out, c.c_void_p, SetError)),
+        (
+            "allocate",
+            c.CFUNCTYPE(c.c_int, c.POINTER(DLTensor), Out, c.c_void_p, SetError),
+        ),
         ("from_python", FromPython),
         ("to_python", c.PYFUNCTYPE(c.c_int, c.c_void_p, c.POINTER(c.py_object))),
         ("borrow_from_python", c.c_void_p),
@@ -83,7 +86,9 @@ _decref = _python("Py_DecRef", None, c.py_object)
 def peek(capsule):
     """The header in an unused capsule, which it keeps alive."""
     name = name_of(capsule)
-    header = {VERSIONED: Versioned, LEGACY: Legacy}[name].from_address(_pointer(capsule, name))
+    header = {VERSIONED: Versioned, LEGACY: Legacy}[name].from_address(
+        _pointer(capsule, name)
+    )
     header.capsule = capsule
     return header
 
@@ -132,13 +137,21 @@ def int64s(values):
 class Handmade:
     """A producer of one tensor with any header, over the floats 0 to 63. It counts its deleter's calls."""
 
-    def __init__(self, shape, strides=None, *, version=(1, 0), flags=0, deleter=True, **fields):
+    def __init__(
+        self, shape, strides=None, *, version=(1, 0), flags=0, deleter=True, **fields
+    ):
         self.deleted = 0
         self.memory = (c.c_float * 64)(*range(64))
         self.address = c.addressof(self.memory)
         self.header = Legacy() if version is None else Versioned(*version, flags=flags)
         self.header.tensor = DLTensor(
-            self.address, CPU, 0, len(shape or ()), *FLOAT32, int64s(shape), int64s(strides)
+            self.address,
+            CPU,
+            0,
+            len(shape or ()),
+            *FLOAT32,
+            int64s(shape),
+            int64s(strides),
         )
         for name, value in fields.items():
             assert hasattr(DLTensor, name)

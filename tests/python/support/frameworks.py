@@ -141,16 +141,44 @@ class Onnx(Framework):
     title, module = "ONNX Runtime", "onnxruntime"
     # The numbers of `TensorProto.DataType`.
     NAMES = (
-        *(None, "float32", "uint8", "int8", "uint16", "int16", "int32", "int64", None, "bool"),
-        *("float16", "float64", "uint32", "uint64", "complex64", "complex128", "bfloat16"),
-        *("float8_e4m3fn", "float8_e4m3fnuz", "float8_e5m2", "float8_e5m2fnuz", "uint4", "int4"),
+        *(
+            None,
+            "float32",
+            "uint8",
+            "int8",
+            "uint16",
+            "int16",
+            "int32",
+            "int64",
+            None,
+            "bool",
+        ),
+        *(
+            "float16",
+            "float64",
+            "uint32",
+            "uint64",
+            "complex64",
+            "complex128",
+            "bfloat16",
+        ),
+        *(
+            "float8_e4m3fn",
+            "float8_e4m3fnuz",
+            "float8_e5m2",
+            "float8_e5m2fnuz",
+            "uint4",
+            "int4",
+        ),
         *("float4_e2m1fn", "float8_e8m0fnu"),
     )
 
     def make(self, dtype):
         if dtype in samples.NUMPY:
             return self.api.OrtValue.ortvalue_from_numpy(grid(dtype))
-        array = self.api.OrtValue.ortvalue_from_shape_and_type([2, 4], self.NAMES.index(dtype))
+        array = self.api.OrtValue.ortvalue_from_shape_and_type(
+            [2, 4], self.NAMES.index(dtype)
+        )
         data = samples.bytes_of(dtype)
         assert array.tensor_size_in_bytes() == len(data)
         ctypes.memmove(array.data_ptr(), data, len(data))
@@ -187,7 +215,9 @@ class Tvm(Framework):
         dtype = str(array.dtype)
         if dtype in samples.TYPED:
             return super().contents(array)
-        data = ctypes.string_at(array.data_ptr(), samples.COUNT * samples.bits_of(dtype) // 8)
+        data = ctypes.string_at(
+            array.data_ptr(), samples.COUNT * samples.bits_of(dtype) // 8
+        )
         return dtype, tuple(array.shape), data
 
     def address(self, array):
@@ -207,7 +237,11 @@ class Mlx(Framework):
 
     def contents(self, array):
         data = self.api.contiguous(array.reshape(-1)).view(self.api.uint8)
-        return str(array.dtype).removeprefix("mlx.core."), array.shape, bytes(data.tolist())
+        return (
+            str(array.dtype).removeprefix("mlx.core."),
+            array.shape,
+            bytes(data.tolist()),
+        )
 
 
 class Mxnet(Framework):
@@ -256,7 +290,11 @@ class Oneflow(Framework):
         if array.dtype != self.api.bfloat16:
             return super().contents(array)
         wide = array.to(self.api.float32).numpy()
-        return "bfloat16", wide.shape, (wide.view(np.uint32) >> 16).astype(np.uint16).tobytes()
+        return (
+            "bfloat16",
+            wide.shape,
+            (wide.view(np.uint32) >> 16).astype(np.uint16).tobytes(),
+        )
 
 
 FRAMEWORKS = {

@@ -58,7 +58,11 @@ def dtype_into_rust(framework, dtype):
 def dtype_out_of_rust(framework, dtype, wrapper=None):
     data, layout = samples.bytes_of(dtype), ((2, 4), (4, 1), 0)
     tensor, address = probe.export(data, dtype, layout)
-    array = attempt(probe.give, tensor, wrapper) if wrapper else attempt(framework.take, tensor)
+    array = (
+        attempt(probe.give, tensor, wrapper)
+        if wrapper
+        else attempt(framework.take, tensor)
+    )
     # TVM and OneFlow take a dtype that they lack, and raise when it is used.
     if attempt(framework.contents, array) is None:
         return "refused"
@@ -86,5 +90,7 @@ def mutable_into_rust(framework):
         assert framework.contents(array) == before
         return "refused"
     probe.fill(framework.offer(array), 7)
-    assert framework.contents(array) == samples.from_numpy(np.full((2, 4), 7, np.float32))
+    assert framework.contents(array) == samples.from_numpy(
+        np.full((2, 4), 7, np.float32)
+    )
     return "shares"

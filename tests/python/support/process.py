@@ -10,7 +10,13 @@ from pathlib import Path
 def run(*parts):
     paths = [str(Path(__file__).parent.parent), os.environ["PYTHONPATH"]]
     return subprocess.run(
-        [sys.executable, "-X", "faulthandler", "-c", "\n".join(map(textwrap.dedent, parts))],
+        [
+            sys.executable,
+            "-X",
+            "faulthandler",
+            "-c",
+            "\n".join(map(textwrap.dedent, parts)),
+        ],
         env={**os.environ, "PYTHONPATH": os.pathsep.join(paths)},
         capture_output=True,
         text=True,

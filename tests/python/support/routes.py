@@ -47,7 +47,9 @@ def from_python(wrapper, out):
 
 
 # Has only an exchange table.
-Tabled = type("Tabled", (), {"__init__": Modern.__init__, **capi.with_table(from_python)})
+Tabled = type(
+    "Tabled", (), {"__init__": Modern.__init__, **capi.with_table(from_python)}
+)
 
 
 def itself(array):

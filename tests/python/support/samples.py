@@ -12,18 +12,36 @@ NUMPY = [
 ]
 FLOAT8 = [
     f"float8_{kind}"
-    for kind in ("e3m4", "e4m3", "e4m3b11fnuz", "e4m3fn", "e4m3fnuz", "e5m2", "e5m2fnuz", "e8m0fnu")
+    for kind in (
+        "e3m4",
+        "e4m3",
+        "e4m3b11fnuz",
+        "e4m3fn",
+        "e4m3fnuz",
+        "e5m2",
+        "e5m2fnuz",
+        "e8m0fnu",
+    )
 ]
 # These have a Rust element type. The packed ones pass through a type with a `dtype` field.
 TYPED = [*NUMPY, "bfloat16", "complex32", *FLOAT8]
-PACKED = ["float6_e2m3fn", "float6_e3m2fn", "float4_e2m1fn", "float4_e2m1fnx2", "int4", "uint4"]
+PACKED = [
+    "float6_e2m3fn",
+    "float6_e3m2fn",
+    "float4_e2m1fn",
+    "float4_e2m1fnx2",
+    "int4",
+    "uint4",
+]
 DTYPES = [*TYPED, *PACKED]
 
 REALS = [0.5, -1.5, 2.0, 3.25, -96.0, 0.0, 7.0, 1024.0]
 
 
 def bits_of(dtype):
-    return 8 if dtype in ("bool", "float4_e2m1fnx2") else int(re.search(r"\d+", dtype)[0])
+    return (
+        8 if dtype in ("bool", "float4_e2m1fnx2") else int(re.search(r"\d+", dtype)[0])
+    )
 
 
 def values_of(dtype):

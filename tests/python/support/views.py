@@ -4,7 +4,16 @@ import numpy as np
 import probe
 import pytest
 
-DTYPES = ["uint8", "int16", "float16", "float32", "int64", "float64", "complex64", "complex128"]
+DTYPES = [
+    "uint8",
+    "int16",
+    "float16",
+    "float32",
+    "int64",
+    "float64",
+    "complex64",
+    "complex128",
+]
 
 
 def random_base(rng):
@@ -70,7 +79,9 @@ def check_reading(source, expected, address):
 def check_writing(source, view, base):
     """Rust writes exactly the elements of `view`, a float32 view of `base`, or refuses with a reason."""
     places = np.zeros(view.shape, int) + (view.ctypes.data - base.ctypes.data)
-    for index, stride in zip(np.indices(view.shape, sparse=True), view.strides, strict=True):
+    for index, stride in zip(
+        np.indices(view.shape, sparse=True), view.strides, strict=True
+    ):
         places = places + index * stride
     places = places.ravel() // 4
     overlaps = len(set(places)) < view.size
