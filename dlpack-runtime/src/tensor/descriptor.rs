@@ -83,6 +83,9 @@ impl Descriptor {
             // SAFETY: likewise.
             None => aside(move || unsafe { Self::read_any(raw, flags) })?,
         };
+        // Both ways give these values. Stating them here lets the optimiser drop later tests of them.
+        (descriptor.private_gaps, descriptor.synchronized) = (false, false);
+        descriptor.stream = Stream::LEGACY_DEFAULT;
         descriptor.legacy = flags.is_none();
         descriptor.read_only =
             flags.is_none_or(|flags| flags & ffi::DLPACK_FLAG_BITMASK_READ_ONLY != 0);
@@ -127,11 +130,12 @@ impl Descriptor {
         if !(device.has_addresses() && dtype.is_whole_scalar() && layout.is_row_major()) {
             return None;
         }
-        let bytes = (layout.count() as isize).checked_mul(isize::from(dtype.bits() / 8))?;
-        first.addr().checked_add(bytes as usize)?;
-        if first.is_null() || layout.count() == 0 {
+        // No scalar is wider, so one bound serves every dtype.
+        const WIDEST: usize = 32;
+        if first.is_null() || !(1..=isize::MAX as usize / WIDEST).contains(&layout.count()) {
             return None;
         }
+        first.addr().checked_add(layout.count() * WIDEST)?;
         Some(Self::proved(Address::at(first), device, dtype, layout))
     }
 

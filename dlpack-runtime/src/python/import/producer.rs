@@ -15,7 +15,7 @@ use crate::python::errors::refusal;
 use crate::python::protocol::{Streams, VERSION};
 use crate::python::route::Exchange;
 use crate::tensor::Owner;
-use crate::{Device, ManagedTensor, Stream};
+use crate::{ManagedTensor, Stream};
 
 /// The tensor is ready on the producer's current stream.
 #[cfg_attr(not(debug_assertions), inline(always))]
@@ -26,19 +26,21 @@ pub(super) fn by_table(object: &Bound<'_, PyAny>, exchange: Exchange) -> PyResul
     check(py, unsafe { (exchange.from_python)(object.as_ptr().cast(), &mut pointer) })?;
     // SAFETY: on success the table gives up a versioned tensor. `adopt` keeps its deleter to
     // threads that hold the GIL.
-    let mut tensor = unsafe { ManagedTensor::from_raw(pointer) }?;
-    let device = tensor.device();
-    if !device.is_host() {
-        let stream = aside(move || current_stream(py, exchange, device))?;
-        // SAFETY: the protocol has the table's tensors ready on that stream.
-        unsafe { tensor.set_stream(stream) };
+    let tensor = unsafe { ManagedTensor::from_raw(pointer) }?;
+    match tensor.device().is_host() {
+        true => Ok(tensor),
+        false => aside(move || on_current_stream(py, exchange, tensor)),
     }
-    Ok(tensor)
 }
 
-fn current_stream(py: Python<'_>, exchange: Exchange, device: Device) -> PyResult<Stream> {
+fn on_current_stream(
+    py: Python<'_>,
+    exchange: Exchange,
+    mut tensor: ManagedTensor,
+) -> PyResult<ManagedTensor> {
+    let device = tensor.device();
     if Streams::of(device).is_none() {
-        return Ok(Stream::LEGACY_DEFAULT);
+        return Ok(tensor);
     }
     let current_stream = exchange.current_stream.ok_or_else(|| {
         refusal!("expected an exchange table that names its stream on {device}, got a null `current_work_stream`: use `import_on_stream`")
@@ -47,7 +49,10 @@ fn current_stream(py: Python<'_>, exchange: Exchange, device: Device) -> PyResul
     // SAFETY: the thread is attached, and `handle` is writable.
     check(py, unsafe { current_stream(device.kind(), device.id(), &mut handle) })?;
     // SAFETY: the producer vouches for its own stream.
-    Ok(unsafe { Stream::from_raw(handle) })
+    let stream = unsafe { Stream::from_raw(handle) };
+    // SAFETY: the protocol has the table's tensors ready on that stream.
+    unsafe { tensor.set_stream(stream) };
+    Ok(tensor)
 }
 
 #[inline]
