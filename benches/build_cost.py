@@ -123,7 +123,7 @@ def own_build(side: Side, folder: Path, types: int) -> tuple[float, int]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=7)
     rounds = range(parser.parse_args().rounds)
     sides = (OURS, SERDE)
     with tempfile.TemporaryDirectory() as root:
