@@ -1,9 +1,8 @@
 use bytes::{Bytes, BytesMut};
 use dlpack_runtime::{DataType, ErrorKind, FromDlpack, IntoDlpack};
-
-use crate::support::{
-    address, assert_handed_back, assert_refused, counted, never, packed, ramp, strided, values,
-};
+use dlpack_test_support::floats::ramp;
+use dlpack_test_support::inputs::{address, counted, packed, strided};
+use dlpack_test_support::{assert_handed_back, assert_refused, never, values};
 
 #[test]
 fn a_slice_of_bytes_exports_in_place_and_read_only() {

@@ -4,8 +4,9 @@ use std::time::Duration;
 use candle_core::{CpuStorage, DType, Device, Storage, Tensor};
 use dlpack_runtime::candle::{copy_from_dlpack, copy_to_dlpack, with_view};
 use dlpack_runtime::{DataType, ErrorKind, FromDlpack};
-
-use crate::support::{address, assert_refused, on_device, packed, ramp, strided, values};
+use dlpack_test_support::floats::ramp;
+use dlpack_test_support::inputs::{address, on_device, packed, strided};
+use dlpack_test_support::{assert_refused, values};
 
 fn cube() -> Tensor {
     Tensor::from_vec(ramp(24), (2, 3, 4), &Device::Cpu).unwrap()

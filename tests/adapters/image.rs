@@ -3,11 +3,9 @@ use std::sync::Arc;
 use dlpack_runtime::{
     AsDlpack, AsDlpackMut, Buffer, BufferMut, DataType, Device, ErrorKind, FromDlpack, IntoDlpack,
 };
+use dlpack_test_support::inputs::{address, counted, on_device, packed, strided};
+use dlpack_test_support::{assert_handed_back, assert_refused, never, values};
 use image::{ColorType, DynamicImage, GrayImage, ImageBuffer, Luma, Rgb, RgbImage};
-
-use crate::support::{
-    address, assert_handed_back, assert_refused, counted, never, on_device, packed, strided, values,
-};
 
 type Adopted<P> = ImageBuffer<P, Buffer<u8>>;
 

@@ -16,6 +16,3 @@ mod ndarray;
 mod ort;
 #[cfg(feature = "safetensors")]
 mod safetensors;
-
-#[allow(dead_code, reason = "each adapter is optional")]
-mod support;

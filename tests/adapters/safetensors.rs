@@ -4,10 +4,11 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use dlpack_runtime::safetensors::Checkpoint;
 use dlpack_runtime::{Buffer, DataType, ErrorKind};
+use dlpack_test_support::floats::ramp;
+use dlpack_test_support::inputs::address;
+use dlpack_test_support::{Drops, Token, assert_refused, values};
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
-
-use crate::support::{Drops, Token, address, assert_refused, ramp, values};
 
 /// A checkpoint as the real library writes it.
 fn written() -> Buffer<u8> {

@@ -3,8 +3,7 @@
 use std::marker::PhantomData;
 
 use dlpack_runtime::{Buffer, ErrorKind, FromDlpack, IntoDlpack};
-
-use crate::support::*;
+use dlpack_test_support::*;
 
 #[derive(Debug, IntoDlpack, FromDlpack)]
 #[dlpack(shape = [rows, columns], builder, check = Self::validate)]

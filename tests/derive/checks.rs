@@ -3,8 +3,7 @@
 use std::cell::Cell;
 
 use dlpack_runtime::{Buffer, BufferMut, ErrorKind, FromDlpack, IntoDlpack, ManagedTensor};
-
-use crate::support::*;
+use dlpack_test_support::*;
 
 fn ascending() -> ManagedTensor {
     tensor(vec![1, 2, 3_i32], &[3])

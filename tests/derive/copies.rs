@@ -6,8 +6,7 @@ use std::sync::Arc;
 use dlpack_runtime::{
     AsDlpack, Buffer, DataType, ErrorKind, FromDlpack, IntoDlpack, ManagedTensor,
 };
-
-use crate::support::*;
+use dlpack_test_support::*;
 
 #[derive(IntoDlpack, FromDlpack)]
 struct Copied<S> {

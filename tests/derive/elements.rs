@@ -5,10 +5,9 @@ use std::fmt::Debug;
 use bytemuck::{Pod, Zeroable};
 use dlpack_runtime::element::*;
 use dlpack_runtime::{AsDlpack, Buffer, DataType, Element, ErrorKind, FromDlpack, IntoDlpack};
+use dlpack_test_support::*;
 use half::{bf16, f16};
 use num_complex::Complex;
-
-use crate::support::*;
 
 #[derive(IntoDlpack, FromDlpack)]
 struct Line<T: Element> {

@@ -3,8 +3,7 @@
 use dlpack_runtime::{
     AsDlpack, AsDlpackMut, Buffer, BufferMut, DataType, Element, ErrorKind, FromDlpack, IntoDlpack,
 };
-
-use crate::support::*;
+use dlpack_test_support::*;
 
 #[derive(IntoDlpack, FromDlpack)]
 #[dlpack(shape = [height, width])]

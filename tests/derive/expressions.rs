@@ -3,8 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use dlpack_runtime::{AsDlpack, AsDlpackMut, Buffer, DataType, ErrorKind, IntoDlpack};
-
-use crate::support::*;
+use dlpack_test_support::*;
 
 #[test]
 fn list_entries_reach_nested_fields_and_compute() {

@@ -7,9 +7,8 @@ use std::num::NonZeroU16;
 use dlpack_runtime::{
     AsDlpack, Buffer, BufferMut, DataType, Device, ErrorKind, FromDlpack, IntoDlpack, ffi,
 };
+use dlpack_test_support::*;
 use smallvec::SmallVec;
-
-use crate::support::*;
 
 #[derive(IntoDlpack, FromDlpack)]
 struct Shaped<S> {

@@ -3,8 +3,7 @@
 use std::marker::PhantomData;
 
 use dlpack_runtime::{AsDlpack, Buffer, BufferMut, Element, ErrorKind, FromDlpack, IntoDlpack};
-
-use crate::support::*;
+use dlpack_test_support::*;
 
 #[test]
 fn const_generics_fix_sizes() {

@@ -6,8 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use dlpack_runtime::{
     AsDlpack, Buffer, BufferMut, DataType, Device, ErrorKind, FromDlpack, IntoDlpack, ManagedTensor,
 };
-
-use crate::support::*;
+use dlpack_test_support::*;
 
 /// Panics, and prints nothing.
 fn explode<T>() -> T {
@@ -26,10 +25,6 @@ fn import_panics<T: FromDlpack>() {
     let (input, drops) = counted(tensor(ramp::<u8>(3), &[3]));
     assert_panics(|| T::from_dlpack(input));
     assert_eq!(drops.count(), 1);
-}
-
-fn never<T>(_: &T) -> Result<(), &'static str> {
-    Err("never")
 }
 
 #[derive(FromDlpack)]

@@ -1,8 +1,7 @@
 //! `shape = [...]` and `order`.
 
 use dlpack_runtime::{AsDlpack, Buffer, ErrorKind, FromDlpack, IntoDlpack};
-
-use crate::support::*;
+use dlpack_test_support::*;
 
 #[derive(IntoDlpack, FromDlpack)]
 #[dlpack(shape = [height, width, 3])]

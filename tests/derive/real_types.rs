@@ -7,8 +7,7 @@ use std::sync::Arc;
 use dlpack_runtime::{
     AsDlpack, AsDlpackMut, Buffer, DataType, Element, ErrorKind, FromDlpack, IntoDlpack,
 };
-
-use crate::support::*;
+use dlpack_test_support::*;
 
 /// v_frame's `Plane`: a border on every side, and non-zero sizes in a nested struct.
 #[test]

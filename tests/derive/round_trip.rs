@@ -2,9 +2,8 @@
 //! accepted, and where each element must then be.
 
 use dlpack_runtime::{Buffer, ErrorKind, FromDlpack, IntoDlpack, ManagedTensor};
+use dlpack_test_support::*;
 use fastrand::Rng;
-
-use crate::support::*;
 
 /// A view of storage in which each value is its own position.
 #[derive(Clone, Copy, Debug)]

@@ -7,9 +7,8 @@ use dlpack_runtime::{
     AsDlpack, Buffer, BufferMut, DataType, Device, DeviceBuffer, ErrorKind, FromDlpack, IntoDlpack,
     ManagedTensor,
 };
+use dlpack_test_support::*;
 use ndarray::{Array2, array};
-
-use crate::support::*;
 
 #[derive(IntoDlpack, FromDlpack)]
 struct Matrix<S> {

@@ -1,8 +1,7 @@
 //! Strides and offsets: as fields and as lists, in elements and in bytes.
 
 use dlpack_runtime::{AsDlpack, Buffer, BufferMut, DataType, ErrorKind, FromDlpack, IntoDlpack};
-
-use crate::support::*;
+use dlpack_test_support::*;
 
 #[derive(IntoDlpack, FromDlpack)]
 struct Strided<S = Buffer<i32>> {

@@ -3,9 +3,8 @@
 use std::rc::Rc;
 
 use dlpack_runtime::{AsDlpack, AsDlpackMut, Buffer, ErrorKind, FromDlpack, IntoDlpack};
+use dlpack_test_support::*;
 use ndarray::{ArrayView2, ArrayViewMut2};
-
-use crate::support::*;
 
 #[derive(Debug, AsDlpack, FromDlpack)]
 #[dlpack(shape = [rows, columns])]

@@ -1,62 +1,10 @@
 //! How often conversions allocate, under a counting allocator.
 
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
-
 use dlpack_runtime::{AsDlpack, Buffer, BufferMut, Device, FromDlpack, IntoDlpack, ManagedTensor};
-
-use crate::producer::{Counted, Matrix, Producer, ramp};
-
-#[derive(Clone, Copy)]
-struct Tally {
-    allocations: usize,
-    bytes: usize,
-    frees: usize,
-}
-
-thread_local!(static TALLY: Cell<Tally> = const { Cell::new(Tally { allocations: 0, bytes: 0, frees: 0 }) });
-
-struct Counting;
-
-// SAFETY: it passes each call on to the system allocator.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        let tally = TALLY.get();
-        TALLY.set(Tally {
-            allocations: tally.allocations + 1,
-            bytes: tally.bytes.wrapping_add(layout.size()),
-            ..tally
-        });
-        // SAFETY: the caller's promise is the same.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        TALLY.set(Tally { frees: TALLY.get().frees + 1, ..TALLY.get() });
-        // SAFETY: the caller's promise is the same.
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
-
-fn tally<R>(work: impl FnOnce() -> R) -> (R, Tally) {
-    TALLY.set(Tally { allocations: 0, bytes: 0, frees: 0 });
-    (work(), TALLY.get())
-}
-
-pub fn bytes_allocated<R>(work: impl FnOnce() -> R) -> (R, usize) {
-    let (result, tally) = tally(work);
-    (result, tally.bytes)
-}
-
-#[track_caller]
-fn allocating<R>(expected: usize, work: impl FnOnce() -> R) -> R {
-    let (result, tally) = tally(work);
-    assert_eq!(tally.allocations, expected);
-    result
-}
+use dlpack_test_support::allocator::{allocating, tally};
+use dlpack_test_support::floats::ramp;
+use dlpack_test_support::producer::Producer;
+use dlpack_test_support::types::{Counted, Matrix};
 
 #[derive(IntoDlpack, FromDlpack)]
 struct Ranked<const N: usize> {

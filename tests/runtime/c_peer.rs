@@ -7,8 +7,8 @@ use dlpack_runtime::ffi::{
     DLManagedTensor, DLManagedTensorVersioned, DLPACK_FLAG_BITMASK_READ_ONLY, DLTensor,
 };
 use dlpack_runtime::{AsDlpack, AsDlpackMut, Buffer, FromDlpack, IntoDlpack, ManagedTensor};
-
-use crate::producer::{Counted, Matrix, ramp};
+use dlpack_test_support::floats::ramp;
+use dlpack_test_support::types::{Counted, Matrix};
 
 unsafe extern "C" {
     fn peer_read(tensor: *const DLTensor, out: &mut [f32; 6]) -> *const f32;

@@ -1,11 +1,12 @@
 //! Both ways with dlpark.
 
 use dlpack_runtime::{FromDlpack, IntoDlpack, ManagedTensor};
+use dlpack_test_support::floats::ramp;
+use dlpack_test_support::types::{Counted, Matrix};
+use dlpack_test_support::{Drops as Count, Token as Tick};
 use dlpark::ffi::{DLDevice, DLManagedTensor, DLManagedTensorVersioned};
 use dlpark::metadata::Fixed;
 use dlpark::{DlpackElement, Managed, ManagedTensorBase};
-
-use crate::producer::{Count, Counted, Matrix, Tick, ramp};
 
 fn dlpark_reads<M: ManagedTensorBase>(export: impl FnOnce(ManagedTensor) -> *mut M) {
     let (value, drops) = Counted::new();

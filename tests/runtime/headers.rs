@@ -7,9 +7,10 @@ use dlpack_runtime::ffi::{self, DLDataTypeCode, DLDeviceType, DLManagedTensorVer
 use dlpack_runtime::{
     Buffer, DataType, Device, ErrorKind, FromDlpack, IntoDlpack, ManagedTensor, TensorView,
 };
-
-use crate::allocations::bytes_allocated;
-use crate::producer::{Matrix, Producer, ramp};
+use dlpack_test_support::allocator::bytes_allocated;
+use dlpack_test_support::floats::ramp;
+use dlpack_test_support::producer::Producer;
+use dlpack_test_support::types::Matrix;
 
 fn matrix() -> Producer {
     Producer::new(&[2, 3], Some(&[3, 1]))
@@ -271,6 +272,22 @@ fn padded_sub_byte_elements_keep_their_flag() {
     // SAFETY: `into_raw` gave it up.
     let copy = unsafe { ManagedTensor::from_raw(copy) }.unwrap();
     assert_eq!(copy.into_raw_legacy().unwrap_err().error().kind(), ErrorKind::DataType);
+}
+
+#[test]
+fn padded_lanes_are_sized_as_the_official_header_sizes_them() {
+    // Two pairs of fp4 fill two bytes, so a tensor that starts there is apart from them.
+    let at = |address: usize| {
+        let producer = Producer::new(&[2], None).with(|p| {
+            p.tensor.data = std::ptr::without_provenance_mut(address);
+            p.tensor.device = Device::rocm(0).into();
+            p.tensor.dtype = DataType::new(ffi::kDLFloat4_e2m1fn, 4, 2).into();
+            p.flags = ffi::DLPACK_FLAG_BITMASK_IS_SUBBYTE_TYPE_PADDED;
+        });
+        producer.import().unwrap()
+    };
+    assert!(at(256).view().overlaps(&at(257).view()));
+    assert!(!at(256).view().overlaps(&at(258).view()));
 }
 
 #[test]

@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 
 use dlpack_runtime::{Buffer, FromDlpack, IntoDlpack};
-
-use crate::producer::{Producer, Writable, ramp};
+use dlpack_test_support::floats::ramp;
+use dlpack_test_support::producer::Producer;
+use dlpack_test_support::types::Writable;
 
 const CASES: usize = 30_000;
 

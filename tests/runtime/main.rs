@@ -9,7 +9,11 @@ mod dlpark_peer;
 mod exports;
 mod headers;
 mod layout_model;
+mod managed_memory;
 mod mutable;
-mod producer;
-mod soundness;
 mod values;
+
+use dlpack_test_support::allocator::Counting;
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;

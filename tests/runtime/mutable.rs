@@ -3,10 +3,11 @@
 use dlpack_runtime::element::UncheckedBool;
 use dlpack_runtime::ffi::DLPACK_FLAG_BITMASK_READ_ONLY;
 use dlpack_runtime::{
-    AsDlpack, Buffer, BufferMut, ErrorKind, FromDlpack, IntoDlpack, TensorViewMut,
+    AsDlpack, Buffer, BufferMut, DataType, Device, DeviceBuffer, ErrorKind, FromDlpack, IntoDlpack,
+    TensorViewMut,
 };
-
-use crate::producer::{Producer, Writable};
+use dlpack_test_support::producer::Producer;
+use dlpack_test_support::types::Writable;
 
 #[test]
 fn a_read_only_tensor_stays_read_only() {
@@ -75,6 +76,20 @@ fn bools_are_written_only_as_bools() {
     let (error, tensor) = BufferMut::<UncheckedBool>::from_dlpack(tensor).unwrap_err().into_parts();
     assert_eq!(error.kind(), ErrorKind::DataType);
     assert_eq!(*BufferMut::<bool>::from_dlpack(tensor).unwrap(), [true, false]);
+}
+
+#[test]
+fn bools_on_a_device_are_not_lent_as_mutable_bytes() {
+    #[derive(FromDlpack)]
+    #[dlpack(shape = [_])]
+    struct Dynamic(#[dlpack(data)] DeviceBuffer<u8>, #[dlpack(dtype)] DataType);
+
+    for (dtype, read_only) in [(DataType::BOOL, true), (DataType::I8, false)] {
+        let producer = Producer::new(&[2], None)
+            .with(|p| (p.tensor.device, p.tensor.dtype) = (Device::cuda(0).into(), dtype.into()));
+        let Dynamic(bytes, got) = Dynamic::from_dlpack(producer.import().unwrap()).unwrap();
+        assert_eq!((got, bytes.is_read_only()), (dtype, read_only));
+    }
 }
 
 #[test]

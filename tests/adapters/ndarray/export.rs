@@ -1,7 +1,8 @@
 use dlpack_runtime::{AsDlpack, AsDlpackMut, DataType, ErrorKind, FromDlpack, IntoDlpack};
+use dlpack_test_support::floats::ramp;
+use dlpack_test_support::inputs::address;
+use dlpack_test_support::{assert_refused, values};
 use ndarray::{Array, Array2, Array3, ArrayRef2, ArrayView2, CowArray, IxDyn, arr0, array, s};
-
-use crate::support::{address, assert_refused, ramp, values};
 
 fn cube() -> Array3<f32> {
     Array::from_shape_vec((2, 3, 4), ramp(24)).unwrap()

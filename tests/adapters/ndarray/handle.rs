@@ -2,12 +2,10 @@ use std::sync::Mutex;
 
 use dlpack_runtime::ndarray::{ArrayHandle, ArrayHandleMut};
 use dlpack_runtime::{AsDlpack, AsDlpackMut, Device, ErrorKind, FromDlpack, IntoDlpack};
+use dlpack_test_support::floats::ramp;
+use dlpack_test_support::inputs::{address, counted, on_device, packed, strided};
+use dlpack_test_support::{assert_handed_back, assert_refused, never, values};
 use ndarray::{Axis, Ix1, Ix2, IxDyn, array};
-
-use crate::support::{
-    address, assert_handed_back, assert_refused, counted, never, on_device, packed, ramp, strided,
-    values,
-};
 
 #[test]
 fn a_handle_keeps_the_tensor_alive_through_an_export() {

@@ -3,16 +3,17 @@ mod model;
 use dlpack_runtime::{
     AsDlpack, Buffer, BufferMut, DataType, Device, ErrorKind, FromDlpack, IntoDlpack, ffi,
 };
+use dlpack_test_support::floats::ramp;
+use dlpack_test_support::inputs::{
+    DEVICE_ADDRESS, address, on_device, packed, reinterpreted, strided,
+};
+use dlpack_test_support::{assert_refused, values};
 use ort::memory::{AllocationDevice, Allocator, AllocatorType, MemoryInfo, MemoryType};
 use ort::value::{
     DynTensor, DynTensorRef, DynValue, Sequence, Tensor, TensorElementType, TensorRef,
 };
 
 use self::model::session;
-use crate::support::{
-    DEVICE_ADDRESS, address, assert_refused, on_device, packed, ramp, reinterpreted, strided,
-    values,
-};
 
 #[test]
 fn a_run_borrows_our_tensor_and_its_output_outlives_the_session() {

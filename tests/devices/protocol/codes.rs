@@ -6,9 +6,9 @@ use dlpack_runtime::ffi::DLPACK_FLAG_BITMASK_READ_ONLY;
 use dlpack_runtime::{
     AsDlpackMut, DataType, Device, DeviceBuffer, ErrorKind, FromDlpack, IntoDlpack,
 };
+use dlpack_test_support::header::{Header, UNMAPPED};
 
 use crate::Field;
-use crate::producer::{Header, UNMAPPED};
 
 /// Pinned memory is host memory.
 pub const HOST: [i32; 4] = [1, 3, 11, 20];

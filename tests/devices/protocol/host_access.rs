@@ -6,9 +6,9 @@ use dlpack_runtime::{
     Buffer, BufferMut, Device, DeviceBuffer, Error, ErrorKind, FromDlpack, IntoDlpack,
     ManagedTensor, Stream,
 };
+use dlpack_test_support::header::{Header, UNMAPPED};
 
 use crate::codes::{ADDRESSED, HOST, OPAQUE};
-use crate::producer::Header;
 
 #[derive(FromDlpack)]
 #[dlpack(shape = [_])]
@@ -125,7 +125,7 @@ fn managed_memory_that_goes_back_to_the_device_needs_another_wait() {
 
 #[test]
 fn synchronising_does_not_open_device_memory() {
-    let pointer = std::ptr::without_provenance_mut::<f32>(crate::producer::UNMAPPED);
+    let pointer = std::ptr::without_provenance_mut::<f32>(UNMAPPED);
     let (recorder, ready) = (Recorder::default(), Stream::LEGACY_DEFAULT);
     for route in ROUTES {
         // SAFETY: the host never reads CUDA memory.

@@ -2,7 +2,6 @@
 
 mod codes;
 mod host_access;
-mod producer;
 mod streams;
 
 use dlpack_runtime::{Device, DeviceBuffer, FromDlpack, IntoDlpack};

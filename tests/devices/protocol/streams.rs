@@ -6,9 +6,9 @@ use dlpack_devices::{Call, Recorder};
 use dlpack_runtime::{
     AsDlpack, Device, DeviceBuffer, ErrorKind, FromDlpack, IntoDlpack, ManagedTensor, Stream,
 };
+use dlpack_test_support::header::{Header, UNMAPPED};
 
 use crate::Field;
-use crate::producer::{Header, UNMAPPED};
 
 const GPUS: [Device; 2] = [Device::cuda(0), Device::rocm(0)];
 

@@ -217,6 +217,39 @@ def test_a_failed_retry_does_not_hide_the_first_error():
     assert "max_version" in str(caught.value.__context__)
 
 
+def test_an_error_that_is_raised_again_is_not_its_own_context():
+    error = TypeError("no such keyword")
+
+    class Stubborn:
+        def __dlpack__(self, **_):
+            raise error
+
+    with pytest.raises(TypeError) as raised:
+        probe.describe(Stubborn())
+    assert raised.value is error
+    assert error.__context__ is None
+
+
+class Copying(routes.Modern):
+    """Answers with a copy, as a producer may when `copy` is `None`."""
+
+    def __dlpack__(self, **keywords):
+        return super().__dlpack__(**keywords, copy=True)
+
+
+@pytest.mark.parametrize("make", [ramp, tensor])
+def test_a_copy_that_was_not_asked_for_is_not_written_to(make):
+    x = Copying(make(3))
+    assert probe.floats(x) == [0, 1, 2]
+    with pytest.raises(BufferError, match="read-only"):
+        probe.fill(x, 7)
+
+
+def test_a_copy_in_a_bare_capsule_is_writable():
+    capsule = ramp(3).__dlpack__(max_version=(1, 0), copy=True)
+    assert np.from_dlpack(probe.increment(capsule)).tolist() == [1, 2, 3]
+
+
 class Refusal(TypeError):
     pass
 

@@ -9,6 +9,7 @@ import probe
 import pytest
 from support import capi, routes
 from support.counting import address, alive, owned, ramp, tensor
+from support.process import PRELUDE, exits_cleanly
 
 BASE = ramp(3, 4)
 VIEWS = {
@@ -172,6 +173,20 @@ def test_keywords_that_do_not(keywords, exception, text):
     assert probe.floats(x) == [0, 1, 2]
 
 
+def test_the_end_of_a_long_chain_on_a_device_is_asked_for_another_stream():
+    script = """
+        ROCM = 10
+        x = probe.give(capi.Handmade([3], device_type=ROCM))
+        for _ in range(100_000):
+            x = probe.give(x)
+        try:
+            x.__dlpack__(stream=77, max_version=(1, 0))
+        except BufferError as error:
+            print("nothing can make it wait" in str(error))
+    """
+    assert exits_cleanly(PRELUDE, script) == ["True"]
+
+
 def test_the_keywords_are_not_positional():
     with pytest.raises(TypeError, match="positional"):
         tensor(3).__dlpack__(None)
@@ -289,3 +304,14 @@ def test_like_gives_a_tensor_to_a_caller_with_no_framework(route):
     assert type(result) is type(tensor(1))
     assert bytes(result) == b"\xff\xff\xff"
     assert type(probe.mirror_negative_like(routes.subclass(image))) is np.ndarray
+
+
+def test_python_cannot_make_an_empty_tensor_object():
+    kind = type(tensor(3))
+    for make in (kind, lambda: object.__new__(kind)):
+        with pytest.raises(TypeError):
+            make()
+    # PyO3 cannot freeze a class for the stable ABI of 3.11.
+    if not probe.ABI3:
+        with pytest.raises(TypeError, match="immutable"):
+            kind.__new__ = lambda cls: object.__new__(cls)

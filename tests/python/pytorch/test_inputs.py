@@ -9,6 +9,7 @@ import pytest
 import torch
 from support import routes, views
 from support.counting import owned, ramp, tensor
+from torch._subclasses import FakeTensorMode
 
 
 class Plain(torch.Tensor):
@@ -108,6 +109,27 @@ def test_a_hidden_state_is_refused_with_its_remedy(route, make, remedy):
     with pytest.raises(BufferError, match=rf"(?s)`{remedy}\(\)`.*'x'"):
         probe.read(x)
     assert probe.give(getattr(x, remedy)(), "Torch").tolist() == make().tolist()
+
+
+@pytest.mark.parametrize("dtype", [torch.int64, torch.uint8, torch.float32])
+def test_the_negative_bit_is_refused_for_every_dtype(dtype):
+    with pytest.raises(BufferError, match="resolve_neg"):
+        probe.read(torch._neg_view(torch.arange(3, dtype=dtype)))
+
+
+@pytest.mark.filterwarnings("ignore:Accessing the data pointer")
+@pytest.mark.parametrize("start", [0, 1])
+def test_a_tensor_that_only_stands_for_values_is_refused(start):
+    def refuse(x):
+        with pytest.raises(BufferError, match="null `data`"):
+            probe.read(x[start:])
+        return x
+
+    with FakeTensorMode():
+        fake = torch.ones(4)
+    refuse(fake)
+    refuse(torch._efficientzerotensor(4))
+    torch.func.functionalize(refuse)(torch.ones(4))
 
 
 def test_a_parameter_is_refused_until_it_is_frozen():

@@ -6,6 +6,16 @@ import sys
 import textwrap
 from pathlib import Path
 
+# For a script that may hang, and must not load a framework.
+PRELUDE = """
+    import ctypes, faulthandler, sys, threading
+    import probe
+    from support import capi
+    from support.counting import alive, ramp, tensor
+
+    faulthandler.dump_traceback_later(120, exit=True)
+"""
+
 
 def run(*parts):
     paths = [str(Path(__file__).parent.parent), os.environ["PYTHONPATH"]]

@@ -1,35 +1,11 @@
-//! Tensors of any layout to import, and the checks that the adapters' tests share.
-
-use std::fmt::Debug;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
+//! Inputs for an adapter, described in `i64` as a header describes them.
 
 use dlpack_runtime::{
-    Buffer, DataType, Device, DeviceBuffer, Element, Error, ErrorKind, FromDlpack, IntoDlpack,
-    ManagedTensor, Stream, TensorView,
+    Buffer, DataType, Device, DeviceBuffer, Element, IntoDlpack, ManagedTensor, Stream,
 };
 
-/// Counts the drops of its tokens.
-#[derive(Default)]
-pub struct Drops(Arc<AtomicUsize>);
-
-pub struct Token(Arc<AtomicUsize>);
-
-impl Drops {
-    pub fn token(&self) -> Token {
-        Token(Arc::clone(&self.0))
-    }
-
-    pub fn count(&self) -> usize {
-        self.0.load(Ordering::SeqCst)
-    }
-}
-
-impl Drop for Token {
-    fn drop(&mut self) {
-        self.0.fetch_add(1, Ordering::SeqCst);
-    }
-}
+use crate::header::UNMAPPED;
+use crate::{Drops, Token};
 
 /// A contiguous, writable tensor.
 pub fn packed<T: Element>(elements: Vec<T>, shape: &[i64]) -> ManagedTensor {
@@ -85,7 +61,7 @@ pub fn reinterpreted(
 }
 
 /// The address of [`on_device`]'s memory. Reading it would crash.
-pub const DEVICE_ADDRESS: usize = 0x1000;
+pub const DEVICE_ADDRESS: usize = UNMAPPED;
 
 /// A `float32` tensor that is not on the host.
 pub fn on_device(device: Device, shape: &[i64]) -> ManagedTensor {
@@ -98,38 +74,7 @@ pub fn on_device(device: Device, shape: &[i64]) -> ManagedTensor {
     buffer.into_builder().shape(shape.to_vec()).build().unwrap()
 }
 
-/// `0, 1, 2, ..`
-pub fn ramp(len: u16) -> Vec<f32> {
-    (0..len).map(f32::from).collect()
-}
-
-/// The elements in row-major order.
-pub fn values<T: Element>(view: &TensorView<'_>) -> Vec<T> {
-    view.copy().unwrap().view().as_slice().unwrap().to_vec()
-}
-
+/// The address of a library's own memory, to compare with a tensor's.
 pub fn address<T: ?Sized>(pointer: *const T) -> usize {
     pointer.addr()
-}
-
-/// Asserts a refusal of `kind` whose message has `words`.
-#[track_caller]
-pub fn assert_refused<T>(result: Result<T, impl Into<Error>>, kind: ErrorKind, words: &str) {
-    let Err(error) = result.map_err(Into::into) else { panic!("expected a refusal: {words}") };
-    assert!(error.kind() == kind && error.to_string().contains(words), "{error:?}");
-}
-
-/// Asserts that a type with a `T` as its data and a failing `check` hands the same tensor back.
-#[track_caller]
-pub fn assert_handed_back<T: FromDlpack, E: Element + Debug + PartialEq>(tensor: ManagedTensor) {
-    let (first, before) = (tensor.data_ptr(), values::<E>(&tensor.view()));
-    let Err(rejected) = T::from_dlpack(tensor) else { panic!("expected the check to fail") };
-    assert_eq!(rejected.error().kind(), ErrorKind::Check);
-    let tensor = rejected.into_inner();
-    assert_eq!((tensor.data_ptr(), values::<E>(&tensor.view())), (first, before));
-}
-
-/// A `check` that always fails.
-pub fn never<T>(_: &T) -> Result<(), &'static str> {
-    Err("never")
 }

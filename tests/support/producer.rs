@@ -1,86 +1,24 @@
-//! A foreign producer whose every header field a test can set, and the types that tests share.
-
-use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
+//! A foreign producer whose every header field a test can set.
 
 use dlpack_runtime::ffi::{DLManagedTensor, DLManagedTensorVersioned, DLPackVersion, DLTensor};
-use dlpack_runtime::{
-    AsDlpackMut, Buffer, BufferMut, DataType, Device, Error, FromDlpack, IntoDlpack, ManagedTensor,
-};
+use dlpack_runtime::{DataType, Device, Error, ManagedTensor};
 
-#[derive(Debug, IntoDlpack, FromDlpack)]
-pub struct Matrix {
-    #[dlpack(data)]
-    pub values: Buffer<f32>,
-    #[dlpack(shape)]
-    pub shape: [usize; 2],
-    #[dlpack(device)]
-    pub device: Device,
-}
-
-#[derive(Debug, IntoDlpack, FromDlpack, AsDlpackMut)]
-pub struct Writable {
-    #[dlpack(data)]
-    pub values: BufferMut<f32>,
-    #[dlpack(shape)]
-    pub shape: Vec<usize>,
-    #[dlpack(strides)]
-    pub strides: Vec<isize>,
-    #[dlpack(offset)]
-    pub offset: usize,
-}
-
-/// The values 0 to 5 as a 2 by 3 matrix, which counts its drop.
-#[derive(IntoDlpack, AsDlpackMut)]
-#[dlpack(shape = [2, 3])]
-pub struct Counted {
-    #[dlpack(data)]
-    pub values: Vec<f32>,
-    _counter: Tick,
-}
-
-impl Counted {
-    pub fn new() -> (Self, Count) {
-        let count = Count::default();
-        (Self { values: ramp(6), _counter: Tick(count.clone()) }, count)
-    }
-}
-
-pub fn ramp(len: usize) -> Vec<f32> {
-    (0..len).map(|value| value as f32).collect()
-}
-
-#[derive(Clone, Default)]
-pub struct Count(Arc<AtomicUsize>);
-
-impl Count {
-    pub fn get(&self) -> usize {
-        self.0.load(Ordering::SeqCst)
-    }
-}
-
-/// Adds one to its count when dropped.
-pub struct Tick(pub Count);
-
-impl Drop for Tick {
-    fn drop(&mut self) {
-        self.0.0.fetch_add(1, Ordering::SeqCst);
-    }
-}
+use crate::floats::ramp;
+use crate::{Drops, Token};
 
 /// A tensor over `values`, which counts the calls of its deleter.
 pub struct Producer {
     pub tensor: DLTensor,
     pub version: DLPackVersion,
     pub flags: u64,
-    pub deletions: Count,
+    pub deletions: Drops,
     memory: Box<Memory>,
 }
 
 struct Memory {
     _values: Vec<f32>,
     _axes: [Vec<i64>; 2],
-    _counter: Tick,
+    _counter: Token,
 }
 
 impl Producer {
@@ -100,9 +38,8 @@ impl Producer {
             strides: strides.map_or(std::ptr::null_mut(), |_| axes[1].as_mut_ptr()),
             byte_offset: 0,
         };
-        let deletions = Count::default();
-        let memory =
-            Box::new(Memory { _values: values, _axes: axes, _counter: Tick(deletions.clone()) });
+        let deletions = Drops::default();
+        let memory = Box::new(Memory { _values: values, _axes: axes, _counter: deletions.token() });
         Self { tensor, version: DLPackVersion { major: 1, minor: 4 }, flags: 0, deletions, memory }
     }
 
