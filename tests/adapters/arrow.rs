@@ -8,9 +8,10 @@ use arrow_array::{
 };
 use arrow_schema::DataType as ArrowType;
 use dlpack_runtime::{AsDlpack, DataType, Device, ErrorKind, FromDlpack, IntoDlpack};
-use dlpack_test_support::floats::ramp;
-use dlpack_test_support::inputs::{address, counted, on_device, packed, reinterpreted, strided};
-use dlpack_test_support::{assert_handed_back, assert_refused, never, values};
+use dlpack_test_support::inputs::{
+    address, counted, on_device, packed, ramp, reinterpreted, strided, values,
+};
+use dlpack_test_support::{assert_handed_back, assert_refused, never};
 
 fn pairs(rows: &[Option<[Option<i32>; 2]>]) -> FixedSizeListArray {
     FixedSizeListArray::from_iter_primitive::<Int32Type, _, _>(rows.iter().copied(), 2)

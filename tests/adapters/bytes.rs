@@ -1,8 +1,7 @@
 use bytes::{Bytes, BytesMut};
 use dlpack_runtime::{DataType, ErrorKind, FromDlpack, IntoDlpack};
-use dlpack_test_support::floats::ramp;
-use dlpack_test_support::inputs::{address, counted, packed, strided};
-use dlpack_test_support::{assert_handed_back, assert_refused, never, values};
+use dlpack_test_support::inputs::{address, counted, packed, ramp, strided, values};
+use dlpack_test_support::{assert_handed_back, assert_refused, never};
 
 #[test]
 fn a_slice_of_bytes_exports_in_place_and_read_only() {

@@ -4,9 +4,8 @@ use std::time::Duration;
 use candle_core::{CpuStorage, DType, Device, Storage, Tensor};
 use dlpack_runtime::candle::{copy_from_dlpack, copy_to_dlpack, with_view};
 use dlpack_runtime::{DataType, ErrorKind, FromDlpack};
-use dlpack_test_support::floats::ramp;
-use dlpack_test_support::inputs::{address, on_device, packed, strided};
-use dlpack_test_support::{assert_refused, values};
+use dlpack_test_support::assert_refused;
+use dlpack_test_support::inputs::{address, on_device, packed, ramp, strided, values};
 
 fn cube() -> Tensor {
     Tensor::from_vec(ramp(24), (2, 3, 4), &Device::Cpu).unwrap()

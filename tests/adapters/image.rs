@@ -3,8 +3,8 @@ use std::sync::Arc;
 use dlpack_runtime::{
     AsDlpack, AsDlpackMut, Buffer, BufferMut, DataType, Device, ErrorKind, FromDlpack, IntoDlpack,
 };
-use dlpack_test_support::inputs::{address, counted, on_device, packed, strided};
-use dlpack_test_support::{assert_handed_back, assert_refused, never, values};
+use dlpack_test_support::inputs::{address, counted, on_device, packed, strided, values};
+use dlpack_test_support::{assert_handed_back, assert_refused, never};
 use image::{ColorType, DynamicImage, GrayImage, ImageBuffer, Luma, Rgb, RgbImage};
 
 type Adopted<P> = ImageBuffer<P, Buffer<u8>>;

@@ -1,7 +1,6 @@
 use dlpack_runtime::{AsDlpack, AsDlpackMut, Device, ErrorKind, FromDlpack, IntoDlpack};
-use dlpack_test_support::floats::ramp;
-use dlpack_test_support::inputs::{address, on_device, packed, strided};
-use dlpack_test_support::{assert_refused, values};
+use dlpack_test_support::assert_refused;
+use dlpack_test_support::inputs::{address, on_device, packed, ramp, strided, values};
 use nalgebra::{
     DMatrix, DMatrixView, DMatrixViewMut, DVector, DVectorView, Dyn, Matrix2x3, MatrixView2x3,
     RowVector3, Vector3, VectorView3,

@@ -4,9 +4,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use dlpack_runtime::safetensors::Checkpoint;
 use dlpack_runtime::{Buffer, DataType, ErrorKind};
-use dlpack_test_support::floats::ramp;
-use dlpack_test_support::inputs::address;
-use dlpack_test_support::{Drops, Token, assert_refused, values};
+use dlpack_test_support::inputs::{address, ramp, values};
+use dlpack_test_support::{Drops, Token, assert_refused};
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
 

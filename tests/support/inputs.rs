@@ -1,7 +1,7 @@
-//! Inputs for an adapter, described in `i64` as a header describes them.
+//! Inputs for an adapter, described in `i64` as a header describes them, and ways to read its results.
 
 use dlpack_runtime::{
-    Buffer, DataType, Device, DeviceBuffer, Element, IntoDlpack, ManagedTensor, Stream,
+    Buffer, DataType, Device, DeviceBuffer, Element, IntoDlpack, ManagedTensor, Stream, TensorView,
 };
 
 use crate::header::UNMAPPED;
@@ -72,6 +72,16 @@ pub fn on_device(device: Device, shape: &[i64]) -> ManagedTensor {
         DeviceBuffer::<f32>::from_raw_parts(start, len as usize, device, Stream::LEGACY_DEFAULT, ())
     };
     buffer.into_builder().shape(shape.to_vec()).build().unwrap()
+}
+
+/// `0.0, 1.0, 2.0, ...`, for a length that also serves as an `i64` size.
+pub fn ramp(len: u16) -> Vec<f32> {
+    crate::floats::ramp(len.into())
+}
+
+/// The elements in row-major order, from a view that the test goes on to use.
+pub fn values<T: Element>(view: &TensorView<'_>) -> Vec<T> {
+    crate::values(view.clone())
 }
 
 /// The address of a library's own memory, to compare with a tensor's.

@@ -1,7 +1,5 @@
 //! Making tensors of ordinary values, and reading them.
 
-use std::borrow::Borrow;
-
 use dlpack_runtime::{Element, IntoDlpack, ManagedTensor, TensorView};
 
 use crate::{Drops, Token};
@@ -27,8 +25,8 @@ pub fn strided<T: Element>(
 }
 
 /// The elements in row-major order.
-pub fn values<'a, T: Element>(view: impl Borrow<TensorView<'a>>) -> Vec<T> {
-    view.borrow().copy().unwrap().view().as_slice().unwrap().to_vec()
+pub fn values<T: Element>(view: TensorView<'_>) -> Vec<T> {
+    view.copy().unwrap().view().as_slice().unwrap().to_vec()
 }
 
 /// The address of the first element.

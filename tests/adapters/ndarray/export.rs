@@ -1,7 +1,6 @@
 use dlpack_runtime::{AsDlpack, AsDlpackMut, DataType, ErrorKind, FromDlpack, IntoDlpack};
-use dlpack_test_support::floats::ramp;
-use dlpack_test_support::inputs::address;
-use dlpack_test_support::{assert_refused, values};
+use dlpack_test_support::assert_refused;
+use dlpack_test_support::inputs::{address, ramp, values};
 use ndarray::{Array, Array2, Array3, ArrayRef2, ArrayView2, CowArray, IxDyn, arr0, array, s};
 
 fn cube() -> Array3<f32> {

@@ -2,9 +2,8 @@ use std::sync::Mutex;
 
 use dlpack_runtime::ndarray::{ArrayHandle, ArrayHandleMut};
 use dlpack_runtime::{AsDlpack, AsDlpackMut, Device, ErrorKind, FromDlpack, IntoDlpack};
-use dlpack_test_support::floats::ramp;
-use dlpack_test_support::inputs::{address, counted, on_device, packed, strided};
-use dlpack_test_support::{assert_handed_back, assert_refused, never, values};
+use dlpack_test_support::inputs::{address, counted, on_device, packed, ramp, strided, values};
+use dlpack_test_support::{assert_handed_back, assert_refused, never};
 use ndarray::{Axis, Ix1, Ix2, IxDyn, array};
 
 #[test]

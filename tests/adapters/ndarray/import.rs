@@ -1,8 +1,9 @@
 use dlpack_runtime::element::UncheckedBool;
 use dlpack_runtime::{AsDlpack, AsDlpackMut, DataType, Device, ErrorKind, FromDlpack, IntoDlpack};
-use dlpack_test_support::floats::ramp;
-use dlpack_test_support::inputs::{address, on_device, packed, reinterpreted, strided};
-use dlpack_test_support::{assert_refused, never, values};
+use dlpack_test_support::inputs::{
+    address, on_device, packed, ramp, reinterpreted, strided, values,
+};
+use dlpack_test_support::{assert_refused, never};
 use ndarray::{
     ArcArray2, Array, Array2, ArrayView0, ArrayView1, ArrayView2, ArrayView3, ArrayViewD,
     ArrayViewMut1, ArrayViewMut2, ArrayViewMut3, ArrayViewMutD, IxDyn, Slice, array, s,

@@ -3,11 +3,10 @@ mod model;
 use dlpack_runtime::{
     AsDlpack, Buffer, BufferMut, DataType, Device, ErrorKind, FromDlpack, IntoDlpack, ffi,
 };
-use dlpack_test_support::floats::ramp;
+use dlpack_test_support::assert_refused;
 use dlpack_test_support::inputs::{
-    DEVICE_ADDRESS, address, on_device, packed, reinterpreted, strided,
+    DEVICE_ADDRESS, address, on_device, packed, ramp, reinterpreted, strided, values,
 };
-use dlpack_test_support::{assert_refused, values};
 use ort::memory::{AllocationDevice, Allocator, AllocatorType, MemoryInfo, MemoryType};
 use ort::value::{
     DynTensor, DynTensorRef, DynValue, Sequence, Tensor, TensorElementType, TensorRef,
