@@ -6,28 +6,48 @@
 //!
 //! The `.stderr` files hold the words of the compiler named in `rustc-version`. After a change,
 //! rewrite them with `TRYBUILD=overwrite cargo test -p dlpack-ui-tests`, and read the difference.
-//! Another compiler words things differently, so there each case only has to fail.
+//! Another compiler frames errors differently, so there only our part is compared: see `errors`.
 
+mod cases;
+mod errors;
 #[path = "build/pass/strict_lints.rs"]
 pub mod strict_lints;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 use std::{env, fs};
 
+use cases::Cases;
+
 const SNAPSHOT_VERSION: &str = include_str!("rustc-version");
+
+/// Names the copy of the cases, in the process that compiles it.
+const COPY: &str = "UI_CASES";
 
 #[test]
 fn mistakes_fail_and_sound_types_pass() {
-    if env::var_os("TRYBUILD").is_none() && !is_snapshot_compiler() {
-        return rerun_without_snapshots();
+    if let Some(copy) = env::var_os(COPY) {
+        compile(&Cases::under(Path::new(&copy)));
+    } else if is_snapshot_compiler() {
+        compile(&Cases::under(Path::new("")));
+    } else {
+        let version = SNAPSHOT_VERSION.trim();
+        assert!(
+            env::var_os("TRYBUILD").is_none_or(|mode| mode != "overwrite"),
+            "the snapshots are of rustc {version}: use that compiler, or change `rustc-version`"
+        );
+        compare_our_part(&Cases::under(Path::new("")));
     }
-    let root = env::var_os("UI_CASES").map(PathBuf::from).unwrap_or_default();
+}
+
+fn compile(cases: &Cases) {
     // trybuild uses `cargo check` only for a set that has no pass case, so there are two sets.
-    trybuild::TestCases::new().compile_fail(root.join("check/*/*.rs"));
+    let check = trybuild::TestCases::new();
+    cases.check.iter().for_each(|case| check.compile_fail(case));
+    drop(check);
     let build = trybuild::TestCases::new();
-    build.compile_fail(root.join("build/generic/*.rs"));
-    build.pass(root.join("build/pass/*.rs"));
+    cases.generic.iter().for_each(|case| build.compile_fail(case));
+    cases.pass.iter().for_each(|case| build.pass(case));
 }
 
 fn is_snapshot_compiler() -> bool {
@@ -37,35 +57,27 @@ fn is_snapshot_compiler() -> bool {
     version.split(' ').nth(1) == Some(SNAPSHOT_VERSION.trim())
 }
 
-/// Runs a copy of the cases, where trybuild may replace the snapshots.
-fn rerun_without_snapshots() {
+/// Has trybuild write this compiler's words beside a copy of the cases, and reads them.
+fn compare_our_part(cases: &Cases) {
     let copy = Path::new(env!("CARGO_TARGET_TMPDIR")).join("ui-cases");
-    if copy.exists() {
-        fs::remove_dir_all(&copy).expect("the old copy is removable");
-    }
-    for set in ["check", "build"] {
-        copy_folder(Path::new(set), &copy.join(set));
-    }
+    cases.copy_to(&copy);
     let output = Command::new(env::current_exe().expect("the test has a path"))
         .env("TRYBUILD", "overwrite")
-        .env("UI_CASES", copy)
+        .env(COPY, &copy)
         .output()
         .expect("the test runs");
     let log = String::from_utf8_lossy(&output.stderr);
     assert!(output.status.success() && !log.contains("internal compiler error"), "{log}");
-    let version = SNAPSHOT_VERSION.trim();
-    eprintln!("each mistake failed; its wording is compared on rustc {version} only");
-}
 
-fn copy_folder(from: &Path, to: &Path) {
-    fs::create_dir_all(to).expect("the target folder is writable");
-    for entry in fs::read_dir(from).expect("the cases are readable") {
-        let entry = entry.expect("the cases are readable");
-        let (from, to) = (entry.path(), to.join(entry.file_name()));
-        if from.is_dir() {
-            copy_folder(&from, &to);
-        } else {
-            fs::copy(from, to).expect("the case is copied");
+    let mut report = String::new();
+    for case in cases.check.iter().chain(&cases.generic) {
+        let read = |root: &Path| {
+            let path = root.join(case).with_extension("stderr");
+            fs::read_to_string(&path).unwrap_or_else(|error| panic!("{}: {error}", path.display()))
+        };
+        for difference in errors::differences(&read(Path::new("")), &read(&copy)) {
+            report += &format!("{}: {difference}\n", case.display());
         }
     }
+    assert!(report.is_empty(), "{report}\nThis compiler's words are in {}", copy.display());
 }
