@@ -7,7 +7,7 @@ use core::fmt;
 /// Builds an [`Error`] out of line, so that the check that raises it stays small.
 macro_rules! error {
     ($kind:ident, $($message:tt)*) => {
-        $crate::error::aside(move || {
+        $crate::error::out_of_line(move || {
             $crate::Error::from_string($crate::ErrorKind::$kind, alloc::format!($($message)*))
         })
     };
@@ -20,7 +20,7 @@ pub(crate) use error;
 /// its address. The clean-up after a call that can unwind would, and so would a reference in `work`.
 #[cold]
 #[inline(never)]
-pub(crate) extern "C" fn aside<R>(work: impl FnOnce() -> R) -> R {
+pub(crate) extern "C" fn out_of_line<R>(work: impl FnOnce() -> R) -> R {
     work()
 }
 

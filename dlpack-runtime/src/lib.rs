@@ -42,6 +42,17 @@
 #![no_std]
 #![cfg_attr(docsrs, feature(doc_cfg))]
 #![warn(missing_docs)]
+// The lower layers do not know which of the upper ones are built. With all of them, nothing is unused.
+#![cfg_attr(
+    not(all(
+        feature = "python",
+        feature = "cudarc",
+        feature = "image",
+        feature = "ndarray",
+        feature = "nalgebra"
+    )),
+    allow(dead_code, unused_imports)
+)]
 
 extern crate alloc;
 #[cfg(any(feature = "std", test))]
@@ -56,6 +67,8 @@ mod value;
 
 mod gather;
 
+mod driver;
+
 mod tensor;
 
 mod storage;
@@ -63,6 +76,7 @@ mod storage;
 mod convert;
 
 mod adapters;
+
 #[cfg(feature = "python")]
 pub mod python;
 
@@ -77,9 +91,10 @@ pub use convert::{AsDlpack, AsDlpackMut, ExportBuilder, FromDlpack, IntoDlpack, 
 pub use dlpack_derive::dlpack_methods;
 #[cfg(feature = "derive")]
 pub use dlpack_derive::{AsDlpack, AsDlpackMut, Element, FromDlpack, IntoDlpack};
+pub use driver::DeviceOwner;
 pub use error::{Error, ErrorKind, Rejected};
 pub use storage::{Buffer, BufferMut, DeviceBuffer};
-pub use tensor::{DeviceOwner, ManagedTensor, TensorView, TensorViewMut};
+pub use tensor::{ManagedTensor, TensorView, TensorViewMut};
 pub use value::{DataType, Device, Element, Stream};
 
 /// Byte-backed elements for the dtypes that have no Rust type.

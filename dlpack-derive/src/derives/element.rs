@@ -82,7 +82,7 @@ fn implement(model: &Model, fields: &[&Field], transparent: bool) -> TokenStream
     let header = Header::bounded(model, bounds).and(supertraits());
     let constants = quote! {
         const DTYPE: __dlpack::DataType = { #generic #dtype };
-        const AXES: __dlpack::ItemAxes = #axes #axis;
+        const AXES: __dlpack::ElementAxes = #axes #axis;
     };
     let implementation = header.implement(quote!(__dlpack::Element), constants);
     quote!(#aliases #implementation #free)

@@ -5,8 +5,8 @@ use core::ptr::NonNull;
 
 use crate::convert::{Access, Facts, Incoming, Rank, Source, Spec};
 use crate::error::Error;
-use crate::tensor::{Address, Descriptor, Link, Loan, Reading, check_bools};
-use crate::value::{Device, Element, Item, ItemAxes, Layout};
+use crate::tensor::{Address, Descriptor, Link, Loan, check_bools};
+use crate::value::{Device, Element, ElementAxes, ElementType, Layout};
 
 /// The facts of a host array of `T`s with `rank` axes of its own.
 pub(super) const fn facts<T: Element>(rank: Option<usize>, access: Access) -> Facts {
@@ -14,7 +14,7 @@ pub(super) const fn facts<T: Element>(rank: Option<usize>, access: Access) -> Fa
         Some(rank) => Rank::Fixed(rank + T::AXES.rank()),
         None => Rank::Dynamic,
     };
-    Facts { rank, item_axes: ItemAxes::NONE, ..Facts::flat::<T>(access) }
+    Facts { rank, item_axes: ElementAxes::NONE, ..Facts::flat::<T>(access) }
 }
 
 /// Checks that a tensor has the dtype and the axes of an array of `T`s, with `rank` axes of its own if
@@ -33,7 +33,6 @@ pub(super) fn own_shape<T: Element, S: Source>(
 
 /// Whose the memory between an array's elements is.
 #[derive(Clone, Copy, PartialEq, Eq)]
-#[cfg_attr(not(feature = "ndarray"), expect(dead_code))]
 pub(super) enum Gaps {
     /// The array's: it is initialised, and borrowed along with the elements.
     Own,
@@ -55,7 +54,7 @@ pub(super) struct Outgoing<'s, T> {
 impl<T: Element> Outgoing<'_, T> {
     #[inline]
     fn layout(&self) -> Result<Layout, Error> {
-        let item = Item::of::<T>();
+        let item = ElementType::of::<T>();
         let (outer, trailing) = (self.shape.len(), item.axes.sizes());
         Layout::new(outer + trailing.len(), |k, packed| match k.checked_sub(outer) {
             Some(k) => (trailing[k] as i64, packed),
@@ -68,7 +67,6 @@ impl<T: Element> Outgoing<'_, T> {
     }
 
     /// Whether the array has exactly the elements of `tensor`.
-    #[cfg(feature = "ndarray")]
     pub(super) fn is(&self, tensor: &Descriptor) -> bool {
         let same_start =
             tensor.span_bytes() == 0 || tensor.first().base.addr() == self.first.addr();
@@ -83,20 +81,23 @@ impl<T: Element> Outgoing<'_, T> {
     /// [`Loan::new`] hold.
     #[inline]
     pub(super) unsafe fn lend(self, writable: bool, link: Link<'_>) -> Result<Loan<'_>, Error> {
-        let (item, layout) = (Item::of::<T>(), self.layout()?);
+        let (item, layout) = (ElementType::of::<T>(), self.layout()?);
         let first = Address::at(self.first.cast_mut().cast());
         let mut descriptor = Descriptor::new(first, self.device, item.dtype, layout)?;
         descriptor.check_aligned(&item)?;
-        descriptor.read_only = !writable;
-        descriptor.synchronized = true;
+        // SAFETY: the caller vouches that the borrow is exclusive if `writable`.
+        unsafe { descriptor.set_writable(writable) };
+        // SAFETY: no device works on memory that Rust reads as an array.
+        unsafe { descriptor.set_synchronized(true) };
         // Booleans are repaired a span at a time, so gaps that are only frozen will not do for them.
         let repairs = writable && item.is_bool;
-        let private = self.gaps == Gaps::Private || (repairs && self.gaps == Gaps::Frozen);
-        descriptor.private_gaps = private && descriptor.layout().has_gaps();
+        if self.gaps == Gaps::Private || (repairs && self.gaps == Gaps::Frozen) {
+            descriptor.make_gaps_private();
+        }
 
         // SAFETY: the caller's promise is the same.
         let mut loan = unsafe { Loan::new(descriptor, link) };
-        if repairs && !loan.descriptor().private_gaps {
+        if repairs && !loan.descriptor().has_private_gaps() {
             // SAFETY: the elements are writable, and any gaps are the array's own.
             unsafe { loan.mark_bools() };
         }
@@ -116,9 +117,9 @@ impl<'d, T: Element> Strided<'d, T> {
     /// The memory is alive, and nothing writes to it during the call.
     #[inline]
     pub(super) unsafe fn new(tensor: &'d Descriptor) -> Result<Self, Error> {
-        let (item, layout) = (Item::of::<T>(), tensor.layout());
+        let (item, layout) = (ElementType::of::<T>(), tensor.layout());
         tensor.check_host()?;
-        tensor.check_dtype(&item, Reading::Typed)?;
+        tensor.check_dtype(&item, false)?;
         tensor.check_aligned(&item)?;
         if item.axes.rank() != 0 && !holds_whole(layout, &item.axes) {
             return Err(
@@ -141,7 +142,7 @@ impl<'d, T: Element> Strided<'d, T> {
     pub(super) unsafe fn new_mut(tensor: &'d Descriptor) -> Result<Self, Error> {
         // SAFETY: the caller's promise is the same.
         let strided = unsafe { Self::new(tensor) }?;
-        tensor.check_writable_as(&Item::of::<T>())?;
+        tensor.check_writable_as(&ElementType::of::<T>())?;
         Ok(strided)
     }
 
@@ -163,7 +164,7 @@ impl<'d, T: Element> Strided<'d, T> {
 }
 
 /// Whether the last axes are those of one packed element, and the others step by whole elements.
-fn holds_whole(layout: &Layout, item: &ItemAxes) -> bool {
+fn holds_whole(layout: &Layout, item: &ElementAxes) -> bool {
     let Some(outer) = layout.rank().checked_sub(item.rank()) else { return false };
     let whole = |(size, stride)| size <= 1 || stride % item.scalars() as i64 == 0;
     layout.shape()[outer..].iter().map(|&size| size as usize).eq(item.sizes().iter().copied())
@@ -192,7 +193,7 @@ unsafe fn check_each_bool(tensor: &Descriptor) -> Result<(), Error> {
     }
 
     let layout = tensor.layout();
-    if !tensor.private_gaps && layout.span() <= layout.count() {
+    if !tensor.has_private_gaps() && layout.span() <= layout.count() {
         // SAFETY: the caller vouches for the elements, and the gaps are not private.
         let span = unsafe { core::slice::from_raw_parts(tensor.start().base, layout.span()) };
         if check_bools(span).is_ok() {

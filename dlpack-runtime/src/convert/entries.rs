@@ -2,7 +2,7 @@
 
 use super::Axis;
 use super::spec::Listed;
-use crate::error::{Error, ErrorKind, aside};
+use crate::error::{Error, ErrorKind, out_of_line};
 use crate::value::Axes;
 
 #[derive(Clone, Copy)]
@@ -49,7 +49,7 @@ impl<'d> Entries<'d> {
             return Ok(());
         }
         let (list, values, got) = (self.list, Axes::of_sizes(self.values)?, Axes::of_sizes(got)?);
-        Err(aside(move || mismatch(kind, list, values, got)))
+        Err(out_of_line(move || mismatch(kind, list, values, got)))
     }
 }
 

@@ -1,7 +1,7 @@
 //! What is known of a `data` type at compile time. Checks and messages read it; soundness never does.
 
 use super::Spec;
-use crate::value::{DataType, Element, ItemAxes};
+use crate::value::{DataType, Element, ElementAxes};
 
 /// Whether storage has a shape of its own.
 #[derive(Clone, Copy, Debug)]
@@ -31,7 +31,7 @@ pub struct Facts {
     /// The dtype, unless it is a run-time value.
     pub dtype: Option<DataType>,
     /// The trailing axes of an element of flat storage.
-    pub item_axes: ItemAxes,
+    pub item_axes: ElementAxes,
     /// The alignment of an element of flat storage.
     pub item_align: usize,
     /// Whether it has a shape of its own.
@@ -52,7 +52,7 @@ impl Facts {
     /// Storage of which nothing is known, except that it has a shape.
     pub const UNKNOWN: Self = Self {
         dtype: None,
-        item_axes: ItemAxes::NONE,
+        item_axes: ElementAxes::NONE,
         item_align: 1,
         rank: Rank::Dynamic,
         inline_len: None,
@@ -97,7 +97,7 @@ impl Facts {
             } else {
                 self.dtype
             },
-            item_axes: ItemAxes::NONE,
+            item_axes: ElementAxes::NONE,
             rank: match self.rank_in(spec) {
                 Some(rank) => Rank::Fixed(rank),
                 None => Rank::Dynamic,

@@ -3,7 +3,7 @@
 use super::entries::Entries;
 use super::spec::Listed;
 use super::{Axis, Description, Unit};
-use crate::error::{Error, ErrorKind, aside, error};
+use crate::error::{Error, ErrorKind, error, out_of_line};
 use crate::ffi;
 use crate::tensor::{Loan, Region};
 use crate::value::{Axes, DataType, Layout, Order, too_large};
@@ -77,7 +77,7 @@ impl Description<'_> {
                 Some(layout) => layout,
                 None => {
                     let axes = axes.clone();
-                    aside(move || Layout::of_axes(axes))?
+                    out_of_line(move || Layout::of_axes(axes))?
                 }
             }
         };
@@ -87,7 +87,7 @@ impl Description<'_> {
             && dtype.size_of(layout.count()) != Some(stored.bytes)
         {
             let (bytes, size) = (stored.bytes, item.size);
-            return Err(aside(move || wrong_length(layout, inferred, dtype, bytes, size)));
+            return Err(out_of_line(move || wrong_length(layout, inferred, dtype, bytes, size)));
         }
         if let (Some(strides), Some(list), None) = (self.strides, spec.strides_list, new_strides) {
             let matters = |k| layout.shape().get(k).is_some_and(|&size| size > 1);

@@ -14,9 +14,9 @@ use super::{
 use crate::error::{Error, Rejected, error};
 use crate::storage::{Buffer, BufferMut, DeviceBuffer, RawBuffer};
 use crate::tensor::{
-    Allocation, Descriptor, Holder, ManagedTensor, TensorView, TensorViewMut, check_bools,
+    Allocation, Descriptor, Lender, ManagedTensor, TensorView, TensorViewMut, check_bools,
 };
-use crate::value::{Element, Item};
+use crate::value::{Element, ElementType};
 
 macro_rules! importable {
     ($([$($generics:tt)*] $type:ty;)*) => {$(
@@ -53,7 +53,7 @@ impl<T: Element> Adopt<ManagedTensor> for Buffer<T> {
             #[cfg_attr(not(debug_assertions), inline(always))]
             |tensor, owner| {
                 // SAFETY: the owner keeps the memory alive and frozen.
-                let slice = unsafe { tensor.slice::<T>(method.reading) }?;
+                let slice = unsafe { tensor.slice::<T>(method.as_bytes) }?;
                 // SAFETY: these are valid `T`s, which stay frozen while the owner lives.
                 Ok(unsafe { RawBuffer::new(slice, tensor.device(), false, owner.take()) })
             },
@@ -75,7 +75,7 @@ impl<T: Element> Adopt<ManagedTensor> for BufferMut<T> {
             #[cfg_attr(not(debug_assertions), inline(always))]
             |tensor, owner| {
                 // SAFETY: the owner keeps the memory alive and frozen.
-                let slice = unsafe { tensor.slice_mut::<T>(method.reading) }?;
+                let slice = unsafe { tensor.slice_mut::<T>(method.as_bytes) }?;
                 owner.upgrade()?;
                 // SAFETY: these are valid, writable `T`s, and the upgrade has made them the owner's alone.
                 Ok(unsafe { RawBuffer::new(slice, tensor.device(), true, owner.take()) })
@@ -96,7 +96,7 @@ impl<T: Element> Adopt<ManagedTensor> for DeviceBuffer<T> {
     fn adopt(source: &mut Incoming<ManagedTensor>, method: Method) -> Result<Self, Error> {
         // SAFETY: these are the parts of one tensor.
         source.take(|tensor, owner| unsafe {
-            DeviceBuffer::adopt(tensor, method.reading, || owner.take())
+            DeviceBuffer::adopt(tensor, method.as_bytes, || owner.take())
         })
     }
 
@@ -122,7 +122,7 @@ impl Adopt<Self> for ManagedTensor {
 impl<'a, 'v: 'a, T: Element> Adopt<TensorView<'v>> for &'a [T] {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn adopt(source: &mut Incoming<TensorView<'v>>, method: Method) -> Result<Self, Error> {
-        source.source()?.span(method.reading)
+        source.source()?.span(method.as_bytes)
     }
 }
 
@@ -131,7 +131,7 @@ impl<'a, T: Element> Adopt<TensorViewMut<'a>> for &'a mut [T] {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn adopt(source: &mut Incoming<TensorViewMut<'a>>, method: Method) -> Result<Self, Error> {
         // SAFETY: a view's memory is alive for `'a`, and nothing else can reach it until it is taken.
-        let mut slice = unsafe { source.descriptor()?.slice_mut::<T>(method.reading) }?;
+        let mut slice = unsafe { source.descriptor()?.slice_mut::<T>(method.as_bytes) }?;
         source.mark_taken();
         // SAFETY: these are distinct, valid, writable `T`s, and the view can no longer reach them.
         Ok(unsafe { slice.as_mut() })
@@ -159,9 +159,9 @@ unsafe fn copy_into<T: Element, R, S: Source>(
     method: Method,
     allocate: impl FnOnce(usize) -> Result<(*mut T, R), Error>,
 ) -> Result<(R, usize), Error> {
-    let (tensor, item) = (source.descriptor()?, Item::of::<T>());
+    let (tensor, item) = (source.descriptor()?, ElementType::of::<T>());
     tensor.check_host()?;
-    tensor.check_dtype(&item, method.reading)?;
+    tensor.check_dtype(&item, method.as_bytes)?;
     let bytes = tensor.copy_bytes()?;
     if bytes % item.size != 0 {
         return Err(error!(Shape, "expected whole elements of {} bytes, got {tensor}", item.size));

@@ -1,11 +1,10 @@
 //! A tensor during its import: who may take its memory, and how it gets back to the caller.
 
 use core::num::NonZeroUsize;
-use core::sync::atomic::{AtomicUsize, Ordering};
 
 use super::{Facts, Failure, Plan, Source, Spec};
-use crate::error::{Error, aside, error};
-use crate::tensor::{Descriptor, Holder, ManagedTensor, Owner, Reading};
+use crate::error::{Error, error, out_of_line};
+use crate::tensor::{Descriptor, Lender, ManagedTensor, Owner};
 use crate::value::Order;
 
 /// A type that can be the `data` of an import.
@@ -62,12 +61,12 @@ pub trait CopyIn<S: Source>: Importable {
 pub struct Method {
     pub(crate) copy: bool,
     pub(crate) order: Order,
-    pub(crate) reading: Reading,
+    pub(crate) as_bytes: bool,
 }
 
 impl Method {
     /// For storage with its own shape.
-    pub const OWN: Self = Self { copy: false, order: Order::RowMajor, reading: Reading::Typed };
+    pub const OWN: Self = Self { copy: false, order: Order::RowMajor, as_bytes: false };
 }
 
 /// A tensor that is being imported. Its memory can be taken once, unless it is given back.
@@ -129,18 +128,13 @@ impl<S: Source> Incoming<S> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn prepare_recall(&mut self, gives_back: bool) {
-        static NEXT_TICKET: AtomicUsize = AtomicUsize::new(1);
-        // Tickets never repeat. If they run out, sharing serves in their place.
-        let ticket = || {
-            NEXT_TICKET
-                .fetch_update(Ordering::Relaxed, Ordering::Relaxed, |next| next.checked_add(1))
-        };
+        // SAFETY: the owner is not replaced.
+        let mut ticket = || unsafe { self.source.managed()?.parts_mut() }.1.issue_ticket();
         match self.recall {
             Recall::Share(_) => {}
             Recall::Ticket(_) if gives_back => {}
             _ => {
-                let ticket =
-                    gives_back.then(ticket).and_then(Result::ok).and_then(NonZeroUsize::new);
+                let ticket = gives_back.then(&mut ticket).flatten();
                 self.recall = ticket.map_or(Recall::Share(Owner::NONE), Recall::Ticket);
             }
         }
@@ -148,7 +142,8 @@ impl<S: Source> Incoming<S> {
 
     fn reclaim_share(&mut self) {
         let Recall::Share(share) = &mut self.recall else { return };
-        if let Some(owner) = share.take().into_unshared() {
+        let mut owner = share.take();
+        if owner.unshare() {
             self.restore(owner);
             self.return_to_device();
         }
@@ -213,7 +208,7 @@ impl Incoming<ManagedTensor> {
     /// Accepts an owner that storage has vacated. Any but the one that was taken is dropped.
     pub(crate) fn accept(&mut self, owner: Owner) {
         if self.taken
-            && matches!(self.recall, Recall::Ticket(ticket) if owner.ticket == Some(ticket))
+            && matches!(self.recall, Recall::Ticket(ticket) if owner.ticket() == Some(ticket))
         {
             self.restore(owner);
         }
@@ -237,15 +232,11 @@ impl Taking<'_> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn take(self) -> Owner {
         *self.taken = true;
-        let mut owner = self.owner.take();
+        let owner = self.owner.take();
         match self.recall {
-            Recall::Never => owner,
-            Recall::Ticket(ticket) => {
-                owner.ticket = Some(*ticket);
-                owner
-            }
+            Recall::Never | Recall::Ticket(_) => owner,
             Recall::Share(share) => {
-                let [kept, given] = aside(move || owner.share());
+                let [kept, given] = out_of_line(move || owner.share());
                 *share = kept;
                 given
             }
@@ -278,7 +269,7 @@ impl<S: Source> Incoming<S> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn fail(self, error: Error, name: &'static str) -> S::Error {
         let Self { source, taken, .. } = self;
-        aside(move || refuse(source, taken, error.during("import", name)))
+        out_of_line(move || refuse(source, taken, error.during("import", name)))
     }
 }
 

@@ -6,8 +6,8 @@ use core::fmt::Write;
 use super::fields::narrow;
 use super::spec::Listed;
 use super::{Axis, Facts, FromIntegers, Integer, Method, Rank, Spec, Unit};
-use crate::error::{Error, ErrorKind, aside, error};
-use crate::tensor::{Descriptor, Reading};
+use crate::error::{Error, ErrorKind, error, out_of_line};
+use crate::tensor::Descriptor;
 use crate::value::{DataType, Device, Order, Snapshot};
 
 /// A tensor that suits a type's attributes.
@@ -35,7 +35,7 @@ impl<'p> Plan<'p> {
             mismatch(tensor.dtype(), tensor.layout().shape(), spec, facts).filter(|_| constrains)
         {
             let (dtype, axes) = (tensor.dtype(), tensor.layout().snapshot());
-            return Err(aside(move || mismatch_error(kind, dtype, axes, spec, facts)));
+            return Err(out_of_line(move || mismatch_error(kind, dtype, axes, spec, facts)));
         }
         spec.check_device(tensor.device())?;
         if !flat {
@@ -55,7 +55,7 @@ impl<'p> Plan<'p> {
                     tensor.check_host()?;
                 }
                 let axes = tensor.layout().snapshot();
-                Err(aside(move || need.error(axes, spec, facts)))
+                Err(out_of_line(move || need.error(axes, spec, facts)))
             }
         }
     }
@@ -166,8 +166,8 @@ impl<'p> Plan<'p> {
     /// How to fill the storage.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn method(&self) -> Method {
-        let reading = if self.spec.has_dtype { Reading::Bytes } else { Reading::Typed };
-        Method { copy: self.copy, order: self.spec.order, reading }
+        let as_bytes = self.spec.has_dtype;
+        Method { copy: self.copy, order: self.spec.order, as_bytes }
     }
 
     /// The field that entry `k` of the shape list names.

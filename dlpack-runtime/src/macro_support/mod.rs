@@ -6,6 +6,8 @@
 mod calls;
 pub mod check;
 mod judges;
+#[cfg(feature = "python")]
+pub mod python;
 
 pub use bytemuck;
 pub use core::convert::{AsRef, From, TryFrom};
@@ -22,11 +24,9 @@ pub use crate::convert::{
     Rank, Source, Spec, Storage, Unit, Variants, as_dlpack, as_dlpack_mut, device_of, dtype_of,
     from_dlpack, integer, into_dlpack,
 };
-#[cfg(feature = "python")]
-pub use crate::python::support as python;
 pub use crate::tensor::{Loan, Region, TensorView, TensorViewMut};
 pub use crate::value::element::Plain;
-pub use crate::value::{DataType, Device, Element, ItemAxes, Order};
+pub use crate::value::{DataType, Device, Element, ElementAxes, Order};
 pub use crate::{__impl_from_py as impl_from_py, __impl_into_py as impl_into_py, ffi};
 pub use calls::*;
 pub use judges::*;

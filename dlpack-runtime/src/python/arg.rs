@@ -68,7 +68,7 @@ impl<'py, T: FromDlpack> FromPyObject<'_, 'py> for Arg<'py, T> {
 
     #[inline]
     fn extract(object: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
-        Ok(Self { value: super::support::extract(&object)?, object: object.to_owned() })
+        Ok(Self { value: super::import::extract(&object)?, object: object.to_owned() })
     }
 }
 

@@ -65,13 +65,12 @@ pub(super) fn format_of(dtype: DataType) -> Option<[u8; 3]> {
     })
 }
 
-/// Describes host memory of a dtype that has a letter. `axis` gives each size, and each stride in
+/// Describes read-only host memory of a dtype that has a letter. `axis` gives each size, and each stride in
 /// bytes unless the array is row-major.
 #[inline]
 pub(super) fn describe(
     data: *mut c_void,
     dtype: DataType,
-    read_only: bool,
     rank: usize,
     axis: impl Fn(usize) -> (isize, Option<isize>),
 ) -> Result<Descriptor, Error> {
@@ -91,9 +90,7 @@ pub(super) fn describe(
             "expected strides that are multiples of the {bytes} bytes of {dtype}, got others, as in a field of a packed record: pass a contiguous copy"
         ));
     }
-    let mut descriptor = Descriptor::new(Address::at(data.cast()), Device::CPU, dtype, layout)?;
-    descriptor.read_only = read_only;
-    Ok(descriptor)
+    Descriptor::new(Address::at(data.cast()), Device::CPU, dtype, layout)
 }
 
 /// Fills in the sizes, and the strides in bytes, of a tensor whose dtype has a letter.

@@ -16,7 +16,7 @@ use pyo3::ffi;
 use pyo3::prelude::*;
 use pyo3::types::PyCFunction;
 
-use crate::tensor::Chain;
+use crate::tensor::DropQueue;
 
 /// What threads without a Python thread state have left for one that has the GIL.
 struct Backlog {
@@ -47,7 +47,8 @@ pub(super) fn drop_attached<T: Send + 'static>(value: T) {
     if !is_running() {
         mem::forget(value);
     } else if let Some(thread) = thread_state() {
-        let _gil = Gil::ensure(thread);
+        // SAFETY: it is this thread's state, and the interpreter is running.
+        let _gil = unsafe { Gil::ensure(thread) };
         drop(value);
     } else {
         postpone(Box::new(value));
@@ -61,7 +62,8 @@ pub(super) fn drop_anywhere<T: 'static>(value: T) {
         return drop_shallow(value);
     };
     if is_running() || FINALIZER.get() {
-        let _gil = Gil::ensure(thread);
+        // SAFETY: it is this thread's state, and the interpreter runs or is finalised by this thread.
+        let _gil = unsafe { Gil::ensure(thread) };
         // SAFETY: this thread holds the GIL, so attaching only brings PyO3's record up to date.
         unsafe { Python::attach_unchecked(|_| drop_shallow(value)) };
     } else {
@@ -69,11 +71,11 @@ pub(super) fn drop_anywhere<T: 'static>(value: T) {
     }
 }
 
-/// It has a chain of its own, so that a link that must wait is still dropped inside
+/// It has a queue of its own, so that a link that must wait is still dropped inside
 /// [`drop_anywhere`].
 fn drop_shallow<T: 'static>(value: T) {
-    std::thread_local!(static VALUES: Chain = const { Chain::new() });
-    Chain::drop_link(&VALUES, value);
+    std::thread_local!(static VALUES: DropQueue = const { DropQueue::new() });
+    DropQueue::run(&VALUES, move || drop(value));
 }
 
 /// Drops what other threads have left. Every import and export starts here.
@@ -119,12 +121,14 @@ struct Gil {
 // The replacements of `PyErr_Fetch` and `PyErr_Restore` are not in Python 3.11.
 #[allow(deprecated)]
 impl Gil {
-    /// Only for a thread with a thread state, while the interpreter lets it take the GIL.
+    /// # Safety
+    ///
+    /// `thread` is this thread's state, and the interpreter still lets it take the GIL.
     #[inline]
-    fn ensure(thread: NonNull<ffi::PyThreadState>) -> Self {
+    unsafe fn ensure(thread: NonNull<ffi::PyThreadState>) -> Self {
         // Before Python 3.12.4, taking the GIL again while a thread's state is being cleared frees
         // it twice.
-        // SAFETY: both callers checked the thread state and the interpreter. If finalisation has
+        // SAFETY: the caller vouches for the thread state and the interpreter. If finalisation has
         // begun since, CPython and PyO3 park this thread.
         let state = (!holds_gil(thread)).then(|| unsafe { ffi::PyGILState_Ensure() });
         let mut exception = [ptr::null_mut(); 3];

@@ -24,17 +24,15 @@ compile_error!(
 mod arg;
 mod claims;
 mod errors;
-mod export;
+pub(crate) mod export;
 mod format;
 mod frameworks;
-mod import;
+pub(crate) mod import;
 mod lifecycle;
 mod numpy;
 mod once;
 mod protocol;
 mod route;
-#[doc(hidden)]
-pub mod support;
 
 pub use arg::Arg;
 pub use export::Tensor;

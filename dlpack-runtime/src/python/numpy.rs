@@ -81,11 +81,12 @@ impl Array<'_> {
     /// The memory lives as long as the array does.
     pub(super) fn describe(self) -> Result<Descriptor, Error> {
         let Fields { data, rank, .. } = self.fields;
-        format::describe(data, self.dtype, self.is_read_only(), rank as usize, |k| {
+        let descriptor = format::describe(data, self.dtype, rank as usize, |k| {
             // SAFETY: `describe` asks only for axes below the rank.
             let (size, stride) = unsafe { self.axis(k) };
             (size, Some(stride))
-        })
+        })?;
+        Ok(self.with_flag(descriptor))
     }
 
     /// The quick way to what [`describe`](Self::describe) gives, for a [usual](Layout::usual)
@@ -104,15 +105,17 @@ impl Array<'_> {
                 (size as i64, if stride as i64 == packed.wrapping_mul(bytes) { packed } else { 0 })
             },
         )?;
-        let mut descriptor =
+        let descriptor =
             Descriptor::usual(self.fields.data.cast(), Device::CPU, self.dtype, layout)?;
-        descriptor.read_only = self.is_read_only();
-        Some(descriptor)
+        Some(self.with_flag(descriptor))
     }
 
-    #[inline]
-    fn is_read_only(self) -> bool {
-        self.fields.flags & (WRITEABLE | WARN_ON_WRITE) != WRITEABLE
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn with_flag(self, mut descriptor: Descriptor) -> Descriptor {
+        let writable = self.fields.flags & (WRITEABLE | WARN_ON_WRITE) == WRITEABLE;
+        // SAFETY: this is the array's own flag, and an import pairs the descriptor with a claim.
+        unsafe { descriptor.set_writable(writable) };
+        descriptor
     }
 
     /// The size of an axis, and its stride in bytes.
@@ -222,7 +225,7 @@ impl Api {
         // serves.
         let data =
             NonNull::new(descriptor.first().base).unwrap_or(NonNull::<u128>::dangling().cast());
-        let flags = if descriptor.read_only { 0 } else { WRITEABLE };
+        let flags = if descriptor.is_read_only() { 0 } else { WRITEABLE };
 
         // SAFETY: the thread is attached, and this function takes a letter as well as a type
         // number.

@@ -11,7 +11,7 @@ use core::{fmt, slice};
 
 use super::RawBuffer;
 use crate::error::Error;
-use crate::tensor::{Holder, Owner, Region};
+use crate::tensor::{Lender, Owner, Region};
 use crate::value::Element;
 
 /// A slice that can adopt a tensor's host memory with no copy. It derefs to `&[T]`.
@@ -104,7 +104,6 @@ macro_rules! host_buffer {
                 unsafe { self.raw.region_mut::<T>() }
             }
 
-            #[cfg(feature = "image")]
             pub(crate) fn raw(&self) -> &RawBuffer {
                 &self.raw
             }

@@ -5,12 +5,11 @@ use core::ffi::c_void;
 use core::fmt;
 use core::marker::PhantomData;
 
+use crate::driver::DeviceOwner;
 use crate::error::Error;
 use crate::ffi;
-use crate::tensor::{
-    Address, Descriptor, DeviceOwner, Holder, Keeper, Link, Owner, Place, Reading, Region,
-};
-use crate::value::{Device, Element, Item, Layout, Stream};
+use crate::tensor::{Address, Descriptor, Lender, Link, Owner, Place, Region};
+use crate::value::{Device, Element, ElementType, Layout, Stream};
 
 /// Elements on any device. It has no `Deref`, so safe code cannot read them as a host slice.
 ///
@@ -34,8 +33,7 @@ pub struct DeviceBuffer<T> {
     element: PhantomData<T>,
 }
 
-/// While `owner` lives, `place` holds initialised bytes that nothing else writes. If `writable`, they
-/// may be written, and nothing else reads them, once the owner's claim is upgraded.
+/// `owner` covers `place`, as exclusive if `writable`.
 struct RawDeviceBuffer {
     place: Place,
     writable: bool,
@@ -46,14 +44,6 @@ struct RawDeviceBuffer {
 unsafe impl Send for RawDeviceBuffer {}
 // SAFETY: as for `Send`; an `Owner` is `Sync` too.
 unsafe impl Sync for RawDeviceBuffer {}
-
-struct UserOwner<O>(O);
-
-impl<O: DeviceOwner> Keeper for UserOwner<O> {
-    fn hook(&self) -> Option<&dyn DeviceOwner> {
-        Some(&self.0)
-    }
-}
 
 impl<T: Element> DeviceBuffer<T> {
     /// Wraps `len` writable elements at `pointer`, which `owner` keeps alive.
@@ -78,7 +68,7 @@ impl<T: Element> DeviceBuffer<T> {
             stream,
             is_slice: false,
         };
-        let owner = Owner::kept(Box::new(UserOwner(owner)));
+        let owner = Owner::custom(Box::new(owner));
         Self { raw: RawDeviceBuffer { place, writable: true, owner }, element: PhantomData }
     }
 
@@ -102,24 +92,24 @@ impl<T: Element> DeviceBuffer<T> {
     #[inline]
     pub(crate) unsafe fn adopt(
         descriptor: &Descriptor,
-        reading: Reading,
+        as_bytes: bool,
         take_owner: impl FnOnce() -> Owner,
     ) -> Result<Self, Error> {
-        let item = Item::of::<T>();
-        descriptor.span_len(&item, reading)?;
+        let item = ElementType::of::<T>();
+        descriptor.span_len(&item, as_bytes)?;
         let device = descriptor.device();
         // The buffer can be exported with another layout or dtype, and imported as a host slice.
         let reaches_host = device.is_host() || device.is_managed();
         // On a GPU too, safe code could store a 2 for their owner to download.
-        let hides_bools = descriptor.dtype().code() == ffi::kDLBool && reading == Reading::Bytes;
-        let writable = !(descriptor.read_only
+        let hides_bools = descriptor.dtype().code() == ffi::kDLBool && as_bytes;
+        let writable = !(descriptor.is_read_only()
             || hides_bools
             || (reaches_host && descriptor.layout().has_gaps()));
         let place = Place {
             start: descriptor.start(),
             bytes: descriptor.span_bytes(),
             device,
-            stream: descriptor.stream,
+            stream: descriptor.stream(),
             is_slice: false,
         };
         Ok(Self {
@@ -132,7 +122,12 @@ impl<T: Element> DeviceBuffer<T> {
     pub(crate) fn region(&self) -> Region<'_> {
         // SAFETY: the buffer's promise is the region's, and writing takes `&mut self`.
         unsafe {
-            Region::new(self.raw.place, Item::of::<T>(), false, Link::Shared(&self.raw.owner))
+            Region::new(
+                self.raw.place,
+                ElementType::of::<T>(),
+                false,
+                Link::Shared(&self.raw.owner),
+            )
         }
     }
 
@@ -142,9 +137,9 @@ impl<T: Element> DeviceBuffer<T> {
         unsafe {
             Region::new(
                 self.raw.place,
-                Item::of::<T>(),
+                ElementType::of::<T>(),
                 self.raw.writable,
-                Link::Held(&mut self.raw),
+                Link::Exclusive(&mut self.raw),
             )
         }
     }
@@ -195,7 +190,7 @@ impl<T> DeviceBuffer<T> {
     }
 }
 
-impl Holder for RawDeviceBuffer {
+impl Lender for RawDeviceBuffer {
     fn owner(&self) -> &Owner {
         &self.owner
     }

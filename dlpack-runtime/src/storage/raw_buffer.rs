@@ -4,13 +4,12 @@ use alloc::vec::Vec;
 use core::ptr::NonNull;
 
 use crate::error::Error;
-use crate::tensor::{Allocation, Holder, Link, Owner, Place, Region};
-use crate::value::{Device, Element, Item};
+use crate::tensor::{Allocation, Lender, Link, Owner, Place, Region};
+use crate::value::{Device, Element, ElementType};
 
 /// `len` valid elements on the host, aligned, of the type that the typed buffer around it names.
 ///
-/// While `owner` lives nothing else writes to them. If `writable`, nothing else reads them either,
-/// and they may be written.
+/// `owner` covers them. If `writable` it is exclusive, and its claim has been upgraded.
 pub(crate) struct RawBuffer {
     start: NonNull<u8>,
     len: usize,
@@ -81,7 +80,6 @@ impl RawBuffer {
         self.writable &= self.owner.is_heap() || self.len == 0;
     }
 
-    #[cfg(feature = "image")]
     pub(crate) fn is_writable(&self) -> bool {
         self.writable
     }
@@ -97,7 +95,9 @@ impl RawBuffer {
     #[inline]
     pub(super) unsafe fn region<T: Element>(&self) -> Region<'_> {
         // SAFETY: the elements are valid while the owner lives, and writing takes `&mut self`.
-        unsafe { Region::new(self.place::<T>(), Item::of::<T>(), false, Link::Shared(&self.owner)) }
+        unsafe {
+            Region::new(self.place::<T>(), ElementType::of::<T>(), false, Link::Shared(&self.owner))
+        }
     }
 
     /// # Safety
@@ -106,17 +106,20 @@ impl RawBuffer {
     #[inline]
     pub(super) unsafe fn region_mut<T: Element>(&mut self) -> Region<'_> {
         // SAFETY: the type's promise is the region's, and it holds for as long as the owner lives.
-        unsafe { Region::new(self.place::<T>(), Item::of::<T>(), self.writable, Link::Held(self)) }
+        unsafe {
+            Region::new(
+                self.place::<T>(),
+                ElementType::of::<T>(),
+                self.writable,
+                Link::Exclusive(self),
+            )
+        }
     }
 }
 
-impl Holder for RawBuffer {
+impl Lender for RawBuffer {
     fn owner(&self) -> &Owner {
         &self.owner
-    }
-
-    fn is_upgraded(&self) -> bool {
-        self.writable
     }
 
     fn vacate(&mut self) -> Owner {

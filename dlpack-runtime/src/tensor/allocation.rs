@@ -18,6 +18,19 @@ pub(crate) struct Allocation {
 }
 
 impl Allocation {
+    /// # Safety
+    ///
+    /// The caller gives up a block that the global allocator gave for `layout`.
+    #[inline]
+    pub(super) unsafe fn from_raw(block: NonNull<u8>, layout: Layout) -> Self {
+        Self { block, layout }
+    }
+
+    #[inline]
+    pub(super) fn start(&self) -> NonNull<u8> {
+        self.block
+    }
+
     /// Takes over a vector's block. Returns it with the address of the first element.
     #[inline]
     pub(crate) fn from_vec<T: Element>(vec: Vec<T>) -> (Self, NonNull<u8>) {

@@ -1,6 +1,10 @@
 //! Explicit copies of a host tensor into contiguous memory.
 
-use super::{Address, Allocation, Descriptor, ManagedTensor, Owner};
+use super::allocation::Allocation;
+use super::descriptor::{Address, Descriptor};
+use super::managed::ManagedTensor;
+use super::owner::Owner;
+use super::view::TensorView;
 use crate::error::Error;
 use crate::gather::gather;
 use crate::value::{DataType, Device, Layout, Order};
@@ -54,15 +58,27 @@ impl Descriptor {
         let first = Address::at(start.as_ptr());
         let mut copy =
             Self::with_padding(first, Device::CPU, self.dtype(), self.is_padded(), layout)?;
-        copy.read_only = false;
-        // SAFETY: the allocation holds the whole span, initialised, and nothing else points to it.
+        // SAFETY: the allocation is new, so its owner is exclusive.
+        unsafe { copy.set_writable(true) };
+        // SAFETY: the allocation holds the whole span, initialised, so it covers the descriptor.
         Ok(unsafe { ManagedTensor::from_parts(copy, Owner::heap(allocation)) })
+    }
+}
+
+impl TensorView<'_> {
+    /// Copies a host tensor into a new one that is writable, contiguous and aligned to 256 bytes.
+    ///
+    /// # Errors
+    ///
+    /// If the tensor is not on the host, or the copy is too large to allocate.
+    pub fn copy(&self) -> Result<ManagedTensor, Error> {
+        // SAFETY: the view covers its descriptor, so the memory is alive and frozen.
+        unsafe { self.descriptor().copy() }
     }
 }
 
 impl ManagedTensor {
     /// A writable, row-major tensor of zeros on the CPU, aligned to 256 bytes.
-    #[cfg_attr(not(feature = "python"), expect(dead_code))]
     pub(crate) fn zeroed(dtype: DataType, shape: &[i64]) -> Result<Self, Error> {
         dtype.validate()?;
         let layout = Layout::row_major(shape)?;
@@ -70,8 +86,9 @@ impl ManagedTensor {
         let (allocation, start) = Allocation::aligned(bytes, 1, true)?;
         let mut descriptor =
             Descriptor::new(Address::at(start.as_ptr()), Device::CPU, dtype, layout)?;
-        descriptor.read_only = false;
-        // SAFETY: the allocation holds the whole span, zeroed, and nothing else points to it.
+        // SAFETY: the allocation is new, so its owner is exclusive.
+        unsafe { descriptor.set_writable(true) };
+        // SAFETY: the allocation holds the whole span, zeroed, so it covers the descriptor.
         Ok(unsafe { Self::from_parts(descriptor, Owner::heap(allocation)) })
     }
 }

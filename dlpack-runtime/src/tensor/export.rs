@@ -1,131 +1,82 @@
 //! The one allocation of an export: the C header, its shape and strides, and the Rust value.
 
-use alloc::alloc::{Layout, alloc, dealloc, handle_alloc_error};
-use core::mem::{self, ManuallyDrop};
+use alloc::alloc::{Layout, alloc, handle_alloc_error};
+use alloc::boxed::Box;
+use core::mem;
 use core::ptr::{self, NonNull};
 
-use super::owner::Hold;
-use super::teardown::contain_panic;
-use super::{Holder, Link, Loan, ManagedTensor, Owner};
+use super::allocation::Allocation;
+use super::descriptor::check_bools;
+use super::loan::{Link, Loan};
+use super::managed::ManagedTensor;
+use super::owner::{ExportHead, Owner};
+use super::teardown;
+use crate::driver::Driver;
 use crate::error::{Error, Rejected};
 use crate::ffi::{self, DLManagedTensorVersioned, DLPackVersion};
-use crate::value::Axes;
 
-/// The part of an export that does not depend on the value's type.
-#[repr(C)]
-struct Head {
-    managed: DLManagedTensorVersioned,
-    axes: Axes,
-    /// The buffer inside the value that lent the memory, still exclusively borrowed.
-    holder: Option<NonNull<dyn Holder>>,
-    /// Writable memory that the value reads as `bool`s.
-    bools: Option<NonNull<[u8]>>,
-}
-
-#[repr(C)]
-struct Block<T> {
-    head: Head,
-    value: T,
-}
-
-/// Owns a block that [`export`] completed, until it is dropped or given to a consumer.
-pub(super) struct Export(NonNull<Head>);
-
-impl Export {
-    #[inline]
-    fn head(&self) -> &Head {
-        // SAFETY: the head is initialised, and no consumer has its address yet.
-        unsafe { self.0.as_ref() }
-    }
-
-    #[inline]
-    pub(super) fn holder(&self) -> Option<&dyn Holder> {
-        // SAFETY: the loan borrowed the holder exclusively for the life of the value, and `self` has
-        // taken over that borrow.
-        self.head().holder.map(|holder| unsafe { holder.as_ref() })
-    }
-
-    /// Moves the memory out of the value, which is left with an empty buffer.
-    #[cfg(feature = "python")]
-    pub(super) fn vacate(&mut self) -> Option<Owner> {
-        // SAFETY: the head is initialised, and `&mut self` is the only way to it.
-        let head = unsafe { self.0.as_mut() };
-        let mut holder = head.holder.take()?;
-        head.bools = None;
-        // SAFETY: as in `holder`, and `&mut self` makes the use exclusive.
-        Some(unsafe { holder.as_mut() }.vacate())
-    }
-
-    #[inline]
-    pub(super) fn flags(&self) -> u64 {
-        self.head().managed.flags
-    }
-
-    #[inline]
-    pub(super) fn into_raw(self) -> *mut DLManagedTensorVersioned {
-        ManuallyDrop::new(self).0.as_ptr().cast()
-    }
-}
-
-impl Drop for Export {
-    #[inline]
-    fn drop(&mut self) {
-        if let Some(deleter) = self.head().managed.deleter {
-            // SAFETY: this is the block's own deleter, and a drop runs once.
-            unsafe { deleter(self.0.as_ptr().cast()) }
-        }
-    }
-}
-
-/// The memory of a block, which a drop frees.
-struct Room {
-    head: NonNull<Head>,
-    layout: Layout,
-}
-
-impl Room {
-    /// It cannot unwind, so the value need not wait in memory for a clean-up.
-    #[inline]
-    #[allow(improper_ctypes_definitions, reason = "only Rust calls it")]
-    extern "C" fn allocate(layout: Layout) -> NonNull<Head> {
-        // SAFETY: the layout is a block's, which holds a head and so is not empty.
-        NonNull::new(unsafe { alloc(layout) }).unwrap_or_else(|| handle_alloc_error(layout)).cast()
-    }
-}
-
-impl Drop for Room {
-    #[inline]
-    fn drop(&mut self) {
-        // SAFETY: `allocate` gave this pointer for this layout, and a block has one room at a time.
-        unsafe { dealloc(self.head.as_ptr().cast(), self.layout) }
-    }
-}
-
-/// A block that holds its value. A drop drops the value and then frees the room, even on a panic.
+/// An export's allocation with its value in it. A drop drops the value and then frees the
+/// allocation, even on a panic.
 ///
 /// It does not name the value's type, so that each exported type adds little code to a debug build.
-struct Filled {
-    room: Room,
-    drop_value: unsafe fn(NonNull<Head>),
+struct ExportedValue {
+    allocation: Allocation,
+    drop_value: unsafe fn(NonNull<ExportHead>),
 }
 
-impl Drop for Filled {
+impl ExportedValue {
+    /// # Safety
+    ///
+    /// The caller gives up `head`, an allocation of [`layout_for::<T>`] whose `T` is initialised.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    unsafe fn new<T>(head: NonNull<ExportHead>) -> Self {
+        // SAFETY: the caller gives up an allocation of this layout.
+        let allocation =
+            unsafe { Allocation::from_raw(head.cast(), const { layout_for::<T>().0 }) };
+        Self { allocation, drop_value: drop_value::<T> }
+    }
+}
+
+impl Drop for ExportedValue {
     #[inline]
     fn drop(&mut self) {
-        // SAFETY: the room holds a value of the function's type, which nothing uses afterwards.
-        unsafe { (self.drop_value)(self.room.head) }
+        // SAFETY: `new` chose the function for the value's type, and a drop runs once.
+        unsafe { (self.drop_value)(self.allocation.start().cast()) }
     }
+}
+
+/// The layout of a head with a `T` after it, and the offset of the `T`.
+const fn layout_for<T>() -> (Layout, usize) {
+    match Layout::new::<ExportHead>().extend(Layout::new::<T>()) {
+        Ok(extended) => extended,
+        Err(_) => panic!("the type is too large to export"),
+    }
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn value_after<T>(head: NonNull<ExportHead>) -> *mut T {
+    head.as_ptr().cast::<u8>().wrapping_add(const { layout_for::<T>().1 }).cast()
 }
 
 /// # Safety
 ///
-/// `head` starts a `Block<T>` whose value is initialised, and is not used afterwards.
+/// An initialised `T` follows `head`, and is not used afterwards.
 #[inline]
-unsafe fn drop_value<T>(head: NonNull<Head>) {
-    // SAFETY: this only computes the address of a field of the live block.
-    let value = unsafe { &raw mut (*(head.as_ptr() as *mut Block<T>)).value };
+unsafe fn drop_value<T>(head: NonNull<ExportHead>) {
     // SAFETY: the caller gives up the value.
-    unsafe { ptr::drop_in_place(value) }
+    unsafe { ptr::drop_in_place(value_after::<T>(head)) }
+}
+
+/// It cannot unwind, so the value need not wait in memory for a clean-up.
+///
+/// # Safety
+///
+/// The layout is not empty.
+#[inline]
+#[allow(improper_ctypes_definitions, reason = "only Rust calls it")]
+unsafe extern "C" fn allocate(layout: Layout) -> NonNull<ExportHead> {
+    // SAFETY: the caller's promise is the same.
+    NonNull::new(unsafe { alloc(layout) }).unwrap_or_else(|| handle_alloc_error(layout)).cast()
 }
 
 /// Moves `value` to its final address, and exports the tensor that `lend` borrows from it there.
@@ -136,117 +87,126 @@ pub(crate) fn export<T: Send + 'static>(
     value: T,
     lend: impl for<'a> FnOnce(&'a mut T) -> Result<Loan<'a>, Error>,
 ) -> Result<ManagedTensor, Rejected<T>> {
-    let layout = const { Layout::new::<Block<T>>() };
-    let head = Room::allocate(layout);
-    // SAFETY: this only computes the address of a field of the new block.
-    let place = unsafe { &raw mut (*(head.as_ptr() as *mut Block<T>)).value };
-    // SAFETY: the place is aligned for a `T`, and holds none yet.
+    let layout = const { layout_for::<T>().0 };
+    // SAFETY: the layout holds a head, so it is not empty.
+    let head = unsafe { allocate(layout) };
+    let place = value_after::<T>(head);
+    // SAFETY: the layout has room for an aligned `T` there, and holds none yet.
     unsafe { ptr::write(place, value) };
-    let block = Filled { room: Room { head, layout }, drop_value: drop_value::<T> };
+    // SAFETY: the value was just written. The guard is dropped only if `lend` panics.
+    let guard = unsafe { ExportedValue::new::<T>(head) };
     // SAFETY: the value is initialised, and this is its only borrow. It ends with the loan on an
     // error, and otherwise when the deleter runs.
     let loan = lend(unsafe { &mut *place });
-    // The block was to clean up after a panic in `lend`.
-    mem::forget(block);
-    // SAFETY: the loan borrows from the block's value, `delete` suits the block, and nothing else
-    // owns it now.
+    mem::forget(guard);
+    // SAFETY: the loan borrows from the allocation's value, which nothing else owns now.
     match unsafe { finish(head, loan, delete::<T>) } {
         Ok(tensor) => Ok(tensor),
         Err(error) => {
             // SAFETY: the loan has ended, and this is the value's only read.
             let value = unsafe { ptr::read(place) };
-            drop(Room { head, layout });
+            // SAFETY: `allocate` gave it for this layout, and the error left it to this function.
+            drop(unsafe { Allocation::from_raw(head.cast(), layout) });
             Err(Rejected::new(error, value))
         }
     }
 }
 
-/// Writes a block's head, and makes the tensor that owns the block. An error leaves it to the caller.
+/// Writes the head, and makes the tensor that owns the allocation. An error leaves it to the caller.
 ///
 /// # Safety
 ///
-/// The caller owns the block at `pointer`, whose value is initialised and is not touched again while
-/// the tensor lives. The loan lasts as long as that, and `deleter` is `delete` for the value's type.
+/// The caller owns the allocation at `head`, whose value is initialised and is not touched again
+/// while the tensor lives. The loan lasts as long as that, and `deleter` is `delete` for its type.
 #[cfg_attr(not(debug_assertions), inline(always))]
 unsafe fn finish(
-    pointer: NonNull<Head>,
+    head: NonNull<ExportHead>,
     loan: Result<Loan<'_>, Error>,
     deleter: unsafe extern "C" fn(*mut DLManagedTensorVersioned),
 ) -> Result<ManagedTensor, Error> {
-    let Loan { mut descriptor, link, bools, .. } = match loan {
-        Ok(loan) if !loan.descriptor.private_gaps => loan,
-        Ok(loan) => {
-            let expected =
-                "an owned array, or a view with no gaps, because a consumer may read them";
-            return Err(loan.descriptor.layout_error(expected, "export a copy"));
+    let (mut descriptor, link, bools) = loan?.into_parts();
+    if descriptor.has_private_gaps() {
+        let expected = "an owned array, or a view with no gaps, because a consumer may read them";
+        return Err(descriptor.layout_error(expected, "export a copy"));
+    }
+    descriptor.make_versioned();
+    let (lender, custom) = match link {
+        Link::None => (None, None),
+        Link::Shared(owner) => (None, owner.find_custom().map(NonNull::from)),
+        Link::Exclusive(lender) => {
+            let lender = NonNull::from(lender);
+            // SAFETY: it is the loan's own borrow, of which this is a shared reborrow.
+            let owner = unsafe { lender.as_ref() }.owner();
+            (Some(lender), owner.find_custom().map(NonNull::from))
         }
-        Err(error) => return Err(error),
     };
-    let holder = match link {
-        Link::Held(holder) => Some(NonNull::from(holder)),
-        Link::None | Link::Shared(_) => None,
-    };
-    descriptor.legacy = false;
 
     let managed = DLManagedTensorVersioned {
         version: DLPackVersion {
             major: ffi::DLPACK_MAJOR_VERSION,
             minor: ffi::DLPACK_MINOR_VERSION,
         },
-        manager_ctx: pointer.as_ptr().cast(),
+        manager_ctx: head.as_ptr().cast(),
         deleter: Some(deleter),
         flags: descriptor.flags(),
         dl_tensor: descriptor.to_raw_with(ptr::null(), ptr::null()),
     };
-    // SAFETY: the head is the first field of the block, and does not overlap the borrowed value.
-    unsafe { pointer.write(Head { managed, axes: descriptor.layout().to_axes(), holder, bools }) };
+    let axes = descriptor.layout().to_axes();
+    // SAFETY: the head starts the allocation, and does not overlap the borrowed value.
+    unsafe { head.write(ExportHead { managed, axes, lender, custom, bools }) };
 
     // SAFETY: the head was just written. Only this field is borrowed, and it is never written again.
-    let (shape, strides) = unsafe { &(*pointer.as_ptr()).axes }.parts();
+    let (shape, strides) = unsafe { &(*head.as_ptr()).axes }.parts();
     // SAFETY: likewise, and the two fields are distinct.
-    let tensor = unsafe { &mut (*pointer.as_ptr()).managed.dl_tensor };
+    let tensor = unsafe { &mut (*head.as_ptr()).managed.dl_tensor };
     (tensor.shape, tensor.strides) = (shape.as_ptr().cast_mut(), strides.as_ptr().cast_mut());
 
-    let owner = Owner::new(Hold::Export(Export(pointer)));
-    #[cfg(feature = "cudarc")]
-    let owner = if holder.is_none() { super::cuda::fence(&descriptor, owner) } else { owner };
-    // SAFETY: the loan's promises last while the value is untouched, which is until the owner drops.
+    // SAFETY: the head is complete, and its pointers borrow from the value as long as the loan does.
+    let owner = unsafe { Owner::export(head) };
+    // A value that frees device memory by itself knows nothing of the streams that consumers use.
+    let owner = match (Driver::of(descriptor.device()), lender, custom) {
+        (Some(driver), None, None) => {
+            Owner::custom(Box::new(driver.fence(descriptor.stream(), owner)))
+        }
+        _ => owner,
+    };
+    // SAFETY: the loan covers the descriptor while the value is untouched, which is until the owner
+    // drops. Its gaps are not private.
     Ok(unsafe { ManagedTensor::from_parts(descriptor, owner) })
 }
 
 unsafe extern "C" fn delete<T>(managed: *mut DLManagedTensorVersioned) {
-    // SAFETY: a deleter is called once, with the `Block<T>` that `export` completed.
-    unsafe { destroy(managed, const { Layout::new::<Block<T>>() }, drop_value::<T>) }
+    if let Some(head) = NonNull::new(managed.cast()) {
+        // SAFETY: a deleter is called once, with the allocation that `export` made for a `T`.
+        let value = unsafe { ExportedValue::new::<T>(head) };
+        // SAFETY: `finish` wrote its head, and every consumer is done.
+        unsafe { destroy(value) }
+    }
 }
 
 /// # Safety
 ///
-/// `managed` is null, or a completed block of this layout and value, which is not used afterwards.
+/// The head is initialised, and no consumer uses the memory any more.
 #[cfg_attr(not(debug_assertions), inline(always))]
-unsafe fn destroy(
-    managed: *mut DLManagedTensorVersioned,
-    layout: Layout,
-    drop_value: unsafe fn(NonNull<Head>),
-) {
-    let Some(head) = NonNull::new(managed.cast::<Head>()) else { return };
-    // SAFETY: a completed block starts with its head.
-    if let Some(mut bools) = unsafe { (*head.as_ptr()).bools } {
+unsafe fn destroy(value: ExportedValue) {
+    let head = value.allocation.start().cast::<ExportHead>().as_ptr();
+    // SAFETY: the caller vouches for the head.
+    if let Some(mut bools) = unsafe { (*head).bools } {
         // SAFETY: the loan borrowed these bytes exclusively, and every consumer is done with them.
         repair_bools(unsafe { bools.as_mut() });
     }
     // SAFETY: the head is initialised, and nothing reads it after this.
-    unsafe { ptr::drop_in_place(head.as_ptr()) };
-    let block = Filled { room: Room { head, layout }, drop_value };
-    contain_panic(
+    unsafe { ptr::drop_in_place(head) };
+    teardown::run(
         #[cfg_attr(not(debug_assertions), inline(always))]
-        move || drop(block),
+        move || drop(value),
     );
 }
 
 /// A consumer can view booleans as bytes and store a 2, which the value's `Drop` must not meet.
 #[cold]
 fn repair_bools(bytes: &mut [u8]) {
-    if super::check_bools(bytes).is_err() {
+    if check_bools(bytes).is_err() {
         bytes.iter_mut().for_each(|byte| *byte = u8::from(*byte != 0));
     }
 }

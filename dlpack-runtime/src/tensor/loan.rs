@@ -3,16 +3,17 @@
 use core::marker::PhantomData;
 use core::ptr::NonNull;
 
-use super::descriptor::extent;
-use super::{Address, Descriptor, Holder, Owner, TensorView, TensorViewMut};
-use crate::error::{Error, aside, error};
-use crate::value::{DataType, Device, Element, Item, ItemAxes, Layout, Snapshot, Stream};
+use super::descriptor::{Address, Descriptor, extent};
+use super::owner::{Lender, Owner};
+use super::view::{TensorView, TensorViewMut};
+use crate::error::{Error, error, out_of_line};
+use crate::value::{DataType, Device, Element, ElementAxes, ElementType, Layout, Snapshot, Stream};
 
 /// The way from borrowed memory to its claim and its stream hook.
 pub(crate) enum Link<'a> {
     None,
     Shared(&'a Owner),
-    Held(&'a mut (dyn Holder + 'static)),
+    Exclusive(&'a mut (dyn Lender + 'static)),
 }
 
 impl<'a> Link<'a> {
@@ -21,7 +22,7 @@ impl<'a> Link<'a> {
         match self {
             Self::None => None,
             Self::Shared(owner) => Some(owner),
-            Self::Held(holder) => Some(holder.owner()),
+            Self::Exclusive(lender) => Some(lender.owner()),
         }
     }
 }
@@ -53,7 +54,7 @@ impl Place {
 /// Flat storage, borrowed for `'a`: exclusively if it is writable, and otherwise frozen.
 pub struct Region<'a> {
     place: Place,
-    item: Item,
+    item: ElementType,
     writable: bool,
     link: Link<'a>,
 }
@@ -64,7 +65,7 @@ impl<'a> Region<'a> {
     pub fn shared<T: Element>(slice: &'a [T]) -> Self {
         Self {
             place: Place::of_slice(slice),
-            item: Item::of::<T>(),
+            item: ElementType::of::<T>(),
             writable: false,
             link: Link::None,
         }
@@ -75,7 +76,7 @@ impl<'a> Region<'a> {
     pub fn exclusive<T: Element>(slice: &'a mut [T]) -> Self {
         Self {
             place: Place::of_slice(&raw mut *slice),
-            item: Item::of::<T>(),
+            item: ElementType::of::<T>(),
             writable: true,
             link: Link::None,
         }
@@ -83,16 +84,20 @@ impl<'a> Region<'a> {
 
     /// # Safety
     ///
-    /// For `'a`, and after that while an owner vacated from `link` lives, `place` holds initialised
-    /// `item`s, which nothing else writes. If `writable`, they may be written, and nothing else reads
-    /// them, once the claim behind `link` is upgraded.
+    /// `place` holds `item`s and tells the truth about them. The caller gives up a borrow for `'a`
+    /// that covers them, as exclusive if `writable`, and whose claim is behind `link`.
     #[inline]
-    pub(crate) unsafe fn new(place: Place, item: Item, writable: bool, link: Link<'a>) -> Self {
+    pub(crate) unsafe fn new(
+        place: Place,
+        item: ElementType,
+        writable: bool,
+        link: Link<'a>,
+    ) -> Self {
         Self { place, item, writable, link }
     }
 
     #[inline]
-    pub(crate) fn item(&self) -> &Item {
+    pub(crate) fn item(&self) -> &ElementType {
         &self.item
     }
 
@@ -139,7 +144,7 @@ impl<'a> Region<'a> {
             if start.and_then(|start| start.checked_add(span)).is_none_or(|end| end > place.bytes) {
                 let (axes, start, bytes) =
                     (layout.snapshot(), i128::from(offset) - below as i128, place.bytes);
-                return Err(aside(move || outside(axes, start, span, bytes)));
+                return Err(out_of_line(move || outside(axes, start, span, bytes)));
             }
             first = place.start.moved(offset as isize, device);
         }
@@ -152,11 +157,14 @@ impl<'a> Region<'a> {
             ));
         }
 
-        // The tensor lies inside the region, which is real memory.
-        let mut descriptor = Descriptor::proved(first, device, dtype, layout);
-        descriptor.read_only = !writable;
-        descriptor.stream = place.stream;
-        descriptor.synchronized = place.is_slice;
+        // SAFETY: the dtype is valid, and the span lies inside the region, which is real memory.
+        let mut descriptor = unsafe { Descriptor::new_unchecked(first, device, dtype, layout) };
+        // SAFETY: a writable region is exclusive, and the loan takes over its borrow.
+        unsafe { descriptor.set_writable(writable) };
+        // SAFETY: the region's place names the stream of all its memory.
+        unsafe { descriptor.set_stream(place.stream) };
+        // SAFETY: no device works on memory that Rust reads as a slice.
+        unsafe { descriptor.set_synchronized(place.is_slice) };
         let bools = NonNull::new(place.start.base)
             .filter(|_| item.is_bool && writable && place.is_slice)
             .map(|start| NonNull::slice_from_raw_parts(start, place.bytes));
@@ -174,20 +182,18 @@ fn outside(layout: Snapshot<'_>, start: i128, span: usize, bytes: usize) -> Erro
 
 /// A tensor whose memory is borrowed for `'a`: exclusively if it is writable, and otherwise frozen.
 pub struct Loan<'a> {
-    pub(super) descriptor: Descriptor,
-    pub(super) link: Link<'a>,
+    descriptor: Descriptor,
+    link: Link<'a>,
     /// Writable memory that the lender reads as `bool`s.
-    pub(super) bools: Option<NonNull<[u8]>>,
+    bools: Option<NonNull<[u8]>>,
     borrow: PhantomData<&'a mut [u8]>,
 }
 
 impl<'a> Loan<'a> {
     /// # Safety
     ///
-    /// For `'a`, and after that while an owner vacated from `link` lives, the descriptor's elements
-    /// are initialised and nothing else writes them. The same holds for its gaps, unless it has
-    /// `private_gaps`. If it is not `read_only`, the elements may be written, and nothing else reads
-    /// them, once the claim behind `link` is upgraded.
+    /// The caller gives up a borrow for `'a` that covers the descriptor, and whose claim is behind
+    /// `link`.
     #[inline]
     pub(crate) unsafe fn new(descriptor: Descriptor, link: Link<'a>) -> Self {
         Self { descriptor, link, bools: None, borrow: PhantomData }
@@ -198,12 +204,17 @@ impl<'a> Loan<'a> {
         &self.descriptor
     }
 
+    /// The descriptor, the link, and the memory to repair as `bool`s.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn into_parts(self) -> (Descriptor, Link<'a>, Option<NonNull<[u8]>>) {
+        (self.descriptor, self.link, self.bools)
+    }
+
     /// Has an export's deleter turn each byte of the span back into a valid `bool`.
     ///
     /// # Safety
     ///
     /// The whole span, gaps included, is on the host and may be written for `'a`.
-    #[cfg(any(feature = "nalgebra", feature = "ndarray", feature = "ort"))]
     pub(crate) unsafe fn mark_bools(&mut self) {
         let (start, bytes) = (self.descriptor.start().base, self.descriptor.span_bytes());
         self.bools = NonNull::new(start).map(|start| NonNull::slice_from_raw_parts(start, bytes));
@@ -212,8 +223,7 @@ impl<'a> Loan<'a> {
     /// Gives up the right to write.
     #[inline]
     pub(crate) fn make_read_only(&mut self) {
-        self.descriptor.read_only = true;
-        self.descriptor.legacy = false;
+        self.descriptor.make_read_only();
     }
 
     /// The whole span as flat storage, and the offset in bytes of the first element in it.
@@ -229,32 +239,35 @@ impl<'a> Loan<'a> {
             start: descriptor.start(),
             bytes: descriptor.span_bytes(),
             device: descriptor.device(),
-            stream: descriptor.stream,
+            stream: descriptor.stream(),
             is_slice: self.bools.is_some(),
         };
         let (dtype, size) = (descriptor.dtype(), descriptor.element_bytes().unwrap_or(1));
-        let item = Item {
+        let item = ElementType {
             dtype,
-            axes: ItemAxes::NONE,
+            axes: ElementAxes::NONE,
             size,
             align: dtype.alignment(),
             is_bool: self.bools.is_some(),
         };
         let below = descriptor.layout().below() * size;
-        Ok((Region { place, item, writable: !descriptor.read_only, link: self.link }, below as i64))
+        Ok((
+            Region { place, item, writable: !descriptor.is_read_only(), link: self.link },
+            below as i64,
+        ))
     }
 
     /// Lends the tensor to be read.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn into_view(self) -> TensorView<'a> {
-        // SAFETY: a loan's memory is alive for `'a`, and nothing else writes to it.
+        // SAFETY: the loan covers its descriptor for `'a`, and is given up.
         unsafe { TensorView::new(self.descriptor, self.link.into_owner()) }
     }
 
     /// Lends the tensor to be written, if it may be.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn into_view_mut(self) -> Result<TensorViewMut<'a>, Error> {
-        // SAFETY: a writable loan is exclusive for `'a` once the claim behind its link is upgraded.
+        // SAFETY: the loan covers its descriptor for `'a` and is given up, and the link has its claim.
         unsafe { TensorViewMut::new(self.descriptor, self.link.into_owner()) }
     }
 }
@@ -263,7 +276,7 @@ impl<'a> From<TensorView<'a>> for Loan<'a> {
     #[inline]
     fn from(view: TensorView<'a>) -> Self {
         let link = view.owner().map_or(Link::None, Link::Shared);
-        // SAFETY: a view is read-only, and its memory is alive and frozen for `'a`.
+        // SAFETY: a view covers its read-only descriptor for `'a`.
         unsafe { Self::new(view.into_descriptor(), link) }
     }
 }

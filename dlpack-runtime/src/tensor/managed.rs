@@ -2,7 +2,11 @@
 
 use core::{fmt, mem};
 
-use super::{Descriptor, Holder, Link, Loan, Owner, TensorView, TensorViewMut, accessors};
+use super::accessors::accessors;
+use super::descriptor::Descriptor;
+use super::loan::{Link, Loan};
+use super::owner::{Lender, Owner};
+use super::view::{TensorView, TensorViewMut};
 use crate::error::Error;
 use crate::value::Stream;
 
@@ -29,16 +33,13 @@ pub struct ManagedTensor {
 impl ManagedTensor {
     /// # Safety
     ///
-    /// While `owner` lives, the descriptor's span, gaps included, is initialised and nothing else
-    /// writes to it. Unless it is `read_only`, its elements may be written, and nothing else reads
-    /// them, once the owner's claim is upgraded.
+    /// `owner` covers the descriptor, whose gaps are not private.
     #[inline]
     pub(crate) unsafe fn from_parts(descriptor: Descriptor, owner: Owner) -> Self {
         Self { descriptor, owner }
     }
 
     #[inline]
-    #[cfg(feature = "python")]
     pub(crate) fn into_parts(self) -> (Descriptor, Owner) {
         (self.descriptor, self.owner)
     }
@@ -53,7 +54,7 @@ impl ManagedTensor {
     /// Borrows the tensor to read it.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn view(&self) -> TensorView<'_> {
-        // SAFETY: the owner keeps the memory alive, and writing to it takes `&mut self`.
+        // SAFETY: the owner covers the descriptor, and writing through it takes `&mut self`.
         unsafe { TensorView::new(self.descriptor.clone(), Some(&self.owner)) }
     }
 
@@ -75,8 +76,9 @@ impl ManagedTensor {
     /// The producer allows writes to this memory, and nothing else uses it while Rust does. That is
     /// false for JAX and TensorFlow, whose arrays are immutable.
     pub unsafe fn assume_writable(&mut self) {
-        if self.descriptor.legacy {
-            self.descriptor.read_only = false;
+        if self.descriptor.is_legacy() {
+            // SAFETY: the caller vouches for the producer, and that the owner is exclusive.
+            unsafe { self.descriptor.set_writable(true) };
         }
     }
 
@@ -86,7 +88,8 @@ impl ManagedTensor {
     ///
     /// All work that writes to the memory is done, or is ordered before the end of `stream`.
     pub unsafe fn set_stream(&mut self, stream: Stream) {
-        self.descriptor.stream = stream;
+        // SAFETY: the caller's promise is the same.
+        unsafe { self.descriptor.set_stream(stream) };
     }
 
     /// Makes the data ready on `stream`, by having it wait for the tensor's current stream. Managed
@@ -96,14 +99,16 @@ impl ManagedTensor {
     ///
     /// If the two streams differ and the memory has no [hook](crate::DeviceOwner), or the hook fails.
     pub fn move_to_stream(&mut self, stream: Stream) -> Result<(), Error> {
-        self.descriptor.stream = self.view().hand_to(stream)?;
+        let stream = self.view().hand_to(stream)?;
+        // SAFETY: `hand_to` gives the stream on which it has made the data ready.
+        unsafe { self.descriptor.set_stream(stream) };
         self.return_to_device();
         Ok(())
     }
 
     /// Makes managed memory the device's again, until the next [`synchronize`](Self::synchronize).
     pub(crate) fn return_to_device(&mut self) {
-        self.descriptor.synchronized = false;
+        self.descriptor.return_to_device();
     }
 
     /// Waits until the work on the tensor's stream is done. Managed memory is then host memory.
@@ -114,15 +119,16 @@ impl ManagedTensor {
     pub fn synchronize(&mut self) -> Result<(), Error> {
         if !self.descriptor.is_on_host() {
             self.view().with_hook(|hook| hook.synchronize(self.stream()))?;
-            self.descriptor.synchronized = true;
+            // SAFETY: the hook has waited for the device, and each way to start new work on the
+            // memory first returns it to the device.
+            unsafe { self.descriptor.set_synchronized(true) };
         }
         Ok(())
     }
 
     /// Gives up the right to write, for good.
     pub(crate) fn into_read_only(mut self) -> Self {
-        self.descriptor.read_only = true;
-        self.descriptor.legacy = false;
+        self.descriptor.make_read_only();
         self
     }
 
@@ -140,8 +146,8 @@ impl ManagedTensor {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn lend(&mut self) -> Loan<'_> {
         let descriptor = self.descriptor.clone();
-        // SAFETY: the promises of `from_parts` hold while the owner lives, and `self` is borrowed.
-        unsafe { Loan::new(descriptor, Link::Held(self)) }
+        // SAFETY: the owner covers the descriptor, and the link borrows it exclusively.
+        unsafe { Loan::new(descriptor, Link::Exclusive(self)) }
     }
 
     /// Prepares the tensor for Python: moves claimed memory out of any exported value, and ends the
@@ -150,20 +156,19 @@ impl ManagedTensor {
     /// # Safety
     ///
     /// The caller does not read or write the memory afterwards without a new claim.
-    #[cfg(feature = "python")]
     pub(crate) unsafe fn hand_over(&mut self) -> bool {
         // SAFETY: the caller's promise is the same.
         unsafe { self.owner.end_claim() }
     }
 }
 
-impl Holder for ManagedTensor {
+impl Lender for ManagedTensor {
     fn owner(&self) -> &Owner {
         &self.owner
     }
 
     fn vacate(&mut self) -> Owner {
-        let empty = Self { descriptor: Descriptor::empty(self.dtype()), owner: Owner::NONE };
+        let empty = Self { descriptor: self.descriptor.emptied(), owner: Owner::NONE };
         mem::replace(self, empty).owner
     }
 }

@@ -1,16 +1,16 @@
 //! The door to C: managed tensors from and to raw pointers, versioned and legacy.
 
 use alloc::boxed::Box;
-use core::mem;
+use core::mem::{self, ManuallyDrop};
 use core::ptr::{self, NonNull};
 
-use super::owner::Hold;
-use super::{Descriptor, ManagedTensor, Owner, export, teardown};
-use crate::error::{Error, Rejected, aside, error};
-use crate::ffi::{
-    DLManagedTensor, DLManagedTensorVersioned, DLPACK_FLAG_BITMASK_IS_COPIED, DLPACK_MAJOR_VERSION,
-    DLPackVersion,
-};
+use super::descriptor::{Descriptor, null_tensor};
+use super::export::export;
+use super::managed::ManagedTensor;
+use super::owner::Owner;
+use super::teardown;
+use crate::error::{Error, Rejected, error, out_of_line};
+use crate::ffi::{DLManagedTensor, DLManagedTensorVersioned, DLPACK_MAJOR_VERSION, DLPackVersion};
 
 impl ManagedTensor {
     /// Takes over a versioned tensor. If that fails, its deleter has been called.
@@ -59,9 +59,10 @@ impl ManagedTensor {
         let DLManagedTensorVersioned { flags, ref dl_tensor, .. } = *unsafe { tensor.as_ref() };
         // SAFETY: the caller gives up the tensor, and vouches for its deleter.
         let owner = unsafe { Owner::foreign(tensor, deleter, Some(flags as u8)) };
-        // SAFETY: a DLPack tensor's shape and strides are null or have `ndim` values.
+        // SAFETY: a DLPack tensor's shape and strides are null or have `ndim` values, and these are
+        // its producer's flags.
         let descriptor = unsafe { Descriptor::read(dl_tensor, Some(flags)) }?;
-        // SAFETY: the caller vouches for the memory until the deleter runs.
+        // SAFETY: the caller vouches that the tensor covers its memory until the deleter runs.
         Ok(unsafe { Self::from_parts(descriptor, owner) })
     }
 
@@ -83,9 +84,10 @@ impl ManagedTensor {
         let DLManagedTensor { ref dl_tensor, deleter, .. } = *unsafe { tensor.as_ref() };
         // SAFETY: the caller gives up the tensor, and vouches for its deleter.
         let owner = unsafe { Owner::foreign(tensor, deleter, None) };
-        // SAFETY: a DLPack tensor's shape and strides are null or have `ndim` values.
+        // SAFETY: a DLPack tensor's shape and strides are null or have `ndim` values, and these are
+        // its producer's flags.
         let descriptor = unsafe { Descriptor::read(dl_tensor, None) }?;
-        // SAFETY: the caller vouches for the memory until the deleter runs.
+        // SAFETY: the caller vouches that the tensor covers its memory until the deleter runs.
         Ok(unsafe { Self::from_parts(descriptor, owner) })
     }
 
@@ -98,30 +100,23 @@ impl ManagedTensor {
     pub fn into_raw(self) -> *mut DLManagedTensorVersioned {
         let Self { mut descriptor, owner } = self;
         // Behind a raw pointer the claim is out of reach, so it must already allow what the flag does.
-        if !descriptor.read_only && owner.upgrade().is_err() {
-            descriptor.read_only = true;
+        if !descriptor.is_read_only() && owner.upgrade().is_err() {
+            descriptor.make_read_only();
         }
-        match owner.into_hold() {
-            Hold::Export(export) if export.flags() == descriptor.flags() => export.into_raw(),
-            Hold::Foreign(foreign)
-                if foreign.flags.is_some_and(|flags| {
-                    u64::from(flags) & !DLPACK_FLAG_BITMASK_IS_COPIED == descriptor.flags()
-                }) =>
-            {
-                let pointer = foreign.tensor.as_ptr().cast();
-                mem::forget(foreign);
-                pointer
+        match owner.header(descriptor.flags()) {
+            Some(header) => {
+                mem::forget(owner);
+                header
             }
-            hold => aside(move || Self { descriptor, owner: Owner::new(hold) }.wrap()),
+            None => out_of_line(move || Self { descriptor, owner }.wrap()),
         }
     }
 
     /// Exports a tensor that has no versioned header of its own, or one with other flags.
     fn wrap(self) -> *mut DLManagedTensorVersioned {
-        match export(self, |tensor| Ok(tensor.lend())).map(|wrapper| wrapper.owner.into_hold()) {
-            Ok(Hold::Export(export)) => export.into_raw(),
-            _ => unreachable!("a managed tensor always exports"),
-        }
+        let wrapper = export(self, |tensor| Ok(tensor.lend()));
+        let wrapper = ManuallyDrop::new(wrapper.expect("a managed tensor always exports"));
+        wrapper.owner.header(wrapper.descriptor.flags()).expect("a new export has its own header")
     }
 
     /// Gives the tensor to a legacy consumer, which must call its deleter once, on any thread.
@@ -172,11 +167,6 @@ unsafe extern "C" fn delete_legacy(managed: *mut DLManagedTensor) {
     if !managed.is_null() {
         // SAFETY: a deleter is called once, with the block that `into_raw_legacy` boxed.
         let block = unsafe { Box::from_raw(managed.cast::<Legacy>()) };
-        teardown::contain_panic(move || drop(block));
+        teardown::run(move || drop(block));
     }
-}
-
-#[inline]
-pub(super) fn null_tensor() -> Error {
-    error!(Malformed, "expected a tensor, got a null pointer")
 }

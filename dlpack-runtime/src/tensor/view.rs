@@ -3,15 +3,17 @@
 use core::fmt;
 use core::marker::PhantomData;
 
-use super::raw::null_tensor;
-use super::{Descriptor, DeviceOwner, ManagedTensor, Owner, Reading, accessors};
+use super::accessors::accessors;
+use super::descriptor::{Descriptor, null_tensor};
+use super::owner::Owner;
+use crate::driver::{DeviceOwner, Driver};
 use crate::error::Error;
 use crate::ffi::DLTensor;
 use crate::value::{Element, Stream};
 
 /// A tensor that is borrowed to be read. It is always read-only.
 ///
-/// It comes from [`ManagedTensor::view`], from [`AsDlpack`](crate::AsDlpack), or from a C pointer.
+/// It comes from [`ManagedTensor::view`](crate::ManagedTensor::view), from [`AsDlpack`](crate::AsDlpack), or from a C pointer.
 ///
 /// ```
 /// use dlpack_runtime::AsDlpack;
@@ -31,12 +33,10 @@ pub struct TensorView<'a> {
 impl<'a> TensorView<'a> {
     /// # Safety
     ///
-    /// For `'a` the descriptor's elements are initialised and nothing writes them. The same holds
-    /// for its gaps, unless it has `private_gaps`.
+    /// A borrow for `'a` covers the descriptor, and nothing writes through that borrow meanwhile.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) unsafe fn new(mut descriptor: Descriptor, owner: Option<&'a Owner>) -> Self {
-        descriptor.read_only = true;
-        descriptor.legacy = false;
+        descriptor.make_read_only();
         Self { descriptor, owner }
     }
 
@@ -79,24 +79,14 @@ impl<'a> TensorView<'a> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn as_slice<T: Element>(&self) -> Result<&'a [T], Error> {
         check_row_major(&self.descriptor)?;
-        self.span(Reading::Typed)
-    }
-
-    /// Copies a host tensor into a new one that is writable, contiguous and aligned to 256 bytes.
-    ///
-    /// # Errors
-    ///
-    /// If the tensor is not on the host, or the copy is too large to allocate.
-    pub fn copy(&self) -> Result<ManagedTensor, Error> {
-        // SAFETY: the memory is alive and frozen for `'a`.
-        unsafe { self.descriptor.copy() }
+        self.span(false)
     }
 
     /// Everything from the lowest element to the highest.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn span<T: Element>(&self, reading: Reading) -> Result<&'a [T], Error> {
+    pub(crate) fn span<T: Element>(&self, as_bytes: bool) -> Result<&'a [T], Error> {
         // SAFETY: the memory is alive and frozen for `'a`.
-        let slice = unsafe { self.descriptor.slice(reading) }?;
+        let slice = unsafe { self.descriptor.slice(as_bytes) }?;
         // SAFETY: `slice` proved that these are aligned, valid `T`s, and they are frozen for `'a`.
         Ok(unsafe { slice.as_ref() })
     }
@@ -138,18 +128,17 @@ impl<'a> TensorView<'a> {
         &self,
         call: impl FnOnce(&dyn DeviceOwner) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let hook = self.owner.and_then(Owner::hook);
-        #[cfg(feature = "cudarc")]
-        if let (None, Some(driver)) = (hook, super::cuda::Driver::of(self.device())) {
-            return call(&driver);
+        match (self.owner.and_then(Owner::hook), Driver::of(self.device())) {
+            (Some(hook), _) => call(hook),
+            (None, Some(driver)) => call(&driver),
+            (None, None) => call(&()),
         }
-        call(hook.unwrap_or(&()))
     }
 }
 
 /// A tensor that is borrowed to be written. No two of its elements overlap.
 ///
-/// It comes from [`ManagedTensor::view_mut`], from [`AsDlpackMut`](crate::AsDlpackMut), or from a C
+/// It comes from [`ManagedTensor::view_mut`](crate::ManagedTensor::view_mut), from [`AsDlpackMut`](crate::AsDlpackMut), or from a C
 /// pointer.
 pub struct TensorViewMut<'a> {
     descriptor: Descriptor,
@@ -162,8 +151,8 @@ impl<'a> TensorViewMut<'a> {
     ///
     /// # Safety
     ///
-    /// As for [`TensorView::new`]. Unless the descriptor is `read_only`, its elements may be written
-    /// for `'a`, and nothing else reads them, once the owner's claim is upgraded.
+    /// The caller gives up a borrow for `'a` that covers the descriptor. Its claim, if it has one, is
+    /// `owner`'s.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) unsafe fn new(
         descriptor: Descriptor,
@@ -232,7 +221,7 @@ impl<'a> TensorViewMut<'a> {
     pub fn into_slice<T: Element>(self) -> Result<&'a mut [T], Error> {
         check_row_major(&self.descriptor)?;
         // SAFETY: the memory is alive and exclusive for `'a`.
-        let mut slice = unsafe { self.descriptor.slice_mut(Reading::Typed) }?;
+        let mut slice = unsafe { self.descriptor.slice_mut(false) }?;
         // SAFETY: `slice_mut` proved that these are distinct, valid, writable `T`s, and `self` is gone.
         Ok(unsafe { slice.as_mut() })
     }

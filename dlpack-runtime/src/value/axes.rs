@@ -5,7 +5,7 @@ use alloc::vec;
 use core::mem::MaybeUninit;
 use core::{fmt, slice};
 
-use crate::error::{Error, aside, error};
+use crate::error::{Error, error, out_of_line};
 
 /// The highest rank that is accepted. It is NumPy's limit too.
 pub(crate) const MAX_RANK: usize = 64;
@@ -29,7 +29,8 @@ impl Axes {
     /// Makes `rank` axes, with all sizes and strides zero.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn new(rank: usize) -> Result<Self, Error> {
-        let spilled = if rank > INLINE_RANK { Some(aside(move || spill(rank))?) } else { None };
+        let spilled =
+            if rank > INLINE_RANK { Some(out_of_line(move || spill(rank))?) } else { None };
         Ok(Self { rank, inline: [[MaybeUninit::new(0); INLINE_RANK]; 2], spilled })
     }
 
@@ -122,12 +123,13 @@ impl Axes {
 impl Clone for Axes {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn clone(&self) -> Self {
-        let spilled = self.spilled.as_deref().map(|spilled| aside(move || Box::from(spilled)));
+        let spilled =
+            self.spilled.as_deref().map(|spilled| out_of_line(move || Box::from(spilled)));
         Self { rank: self.rank, inline: self.inline, spilled }
     }
 }
 
-/// A copy of some axes, which lets an error about them be built [`aside`].
+/// A copy of some axes, which lets an error about them be built [`out_of_line`].
 #[derive(Clone, Copy)]
 pub(crate) struct Snapshot<'a> {
     rank: usize,

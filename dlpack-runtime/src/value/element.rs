@@ -23,7 +23,7 @@ pub trait Element: Plain + Send + Sync {
     const DTYPE: DataType;
 
     #[doc(hidden)]
-    const AXES: ItemAxes = ItemAxes::NONE;
+    const AXES: ElementAxes = ElementAxes::NONE;
 }
 
 /// `Pod` or `bool`: a type with no padding, for which zero is valid, and any bytes unless `IS_BOOL`.
@@ -54,12 +54,12 @@ mod bits {
 
 /// The trailing axes that one element adds to a tensor, the outermost first.
 #[derive(Clone, Copy, Debug)]
-pub struct ItemAxes {
+pub struct ElementAxes {
     rank: usize,
     sizes: [usize; 4],
 }
 
-impl ItemAxes {
+impl ElementAxes {
     /// A scalar.
     pub const NONE: Self = Self { rank: 0, sizes: [0; 4] };
 
@@ -96,16 +96,16 @@ impl ItemAxes {
 
 /// What the logic needs to know of an [`Element`], as a value. Its size is proved to match its dtype.
 #[derive(Clone, Copy, Debug)]
-pub struct Item {
+pub struct ElementType {
     pub(crate) dtype: DataType,
-    pub(crate) axes: ItemAxes,
+    pub(crate) axes: ElementAxes,
     pub(crate) size: usize,
     pub(crate) align: usize,
     /// Whether it is Rust's `bool`, for which only 0 and 1 are valid.
     pub(crate) is_bool: bool,
 }
 
-impl Item {
+impl ElementType {
     #[inline]
     pub(crate) const fn of<T: Element>() -> Self {
         const {
@@ -172,7 +172,7 @@ elements! {
 
 impl<T: Element + Pod, const N: usize> Element for [T; N] {
     const DTYPE: DataType = T::DTYPE;
-    const AXES: ItemAxes = T::AXES.repeated(N);
+    const AXES: ElementAxes = T::AXES.repeated(N);
 }
 
 macro_rules! byte_elements {

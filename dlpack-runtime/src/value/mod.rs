@@ -11,7 +11,7 @@ mod stream;
 pub(crate) use axes::{Axes, MAX_RANK, Snapshot};
 pub use device::Device;
 pub use dtype::DataType;
-pub use element::{Element, Item, ItemAxes};
+pub use element::{Element, ElementAxes, ElementType};
 pub(crate) use extent::too_large;
 pub use layout::{Layout, Order};
 pub use stream::Stream;

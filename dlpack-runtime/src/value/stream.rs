@@ -4,14 +4,13 @@ use core::ffi::c_void;
 use core::fmt;
 use core::hash::{Hash, Hasher};
 
-use crate::error::Error;
+use crate::error::{Error, error};
 
 /// A CUDA or ROCm stream, on which a tensor's data is ready. It does not own the stream.
 #[derive(Clone, Copy)]
 pub struct Stream {
     handle: usize,
-    /// Only a cudarc allocation keeps it alive, and this value may have outlived that.
-    #[cfg(feature = "cudarc")]
+    /// Only some allocation keeps it alive, and this value may have outlived that.
     lent: bool,
 }
 
@@ -22,11 +21,7 @@ impl Stream {
     pub const PER_THREAD_DEFAULT: Self = Self::new(2);
 
     const fn new(handle: usize) -> Self {
-        Self {
-            handle,
-            #[cfg(feature = "cudarc")]
-            lent: false,
-        }
+        Self { handle, lent: false }
     }
 
     /// Wraps a `cudaStream_t` or a `hipStream_t`. Null and `cudaStreamLegacy` are the legacy default.
@@ -47,7 +42,6 @@ impl Stream {
     /// # Safety
     ///
     /// `handle` is a stream for as long as that memory lives.
-    #[cfg(feature = "cudarc")]
     pub(crate) unsafe fn lent(handle: *mut c_void) -> Self {
         match handle.expose_provenance() {
             // Each thread has its own per-thread default, and the legacy default follows them all.
@@ -58,9 +52,8 @@ impl Stream {
 
     /// Checks that the stream is sure to exist, so that a tensor can move to it.
     pub(crate) fn check_lasting(self) -> Result<(), Error> {
-        #[cfg(feature = "cudarc")]
         if self.lent {
-            return Err(crate::error::error!(
+            return Err(error!(
                 Stream,
                 "expected a stream that outlives the tensor, got {self:?}, which ends with a cudarc allocation: use `cudarc::KernelArg`, or vouch for it with `Stream::from_raw`"
             ));

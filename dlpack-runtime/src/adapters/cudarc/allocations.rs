@@ -8,12 +8,12 @@ use cudarc::driver::{
 
 use super::{CUDARC, device_of};
 use crate::convert::{Access, Description, Facts, Storage, exports};
+use crate::driver::Fence;
 use crate::error::{Error, Rejected, error};
 use crate::ffi;
 use crate::storage::DeviceBuffer;
-use crate::tensor::cuda::Fence;
 use crate::tensor::{Address, Link, Loan, Place, Region};
-use crate::value::{Device, Element, Item, Stream};
+use crate::value::{Device, Element, ElementType, Stream};
 
 /// Where the memory is, once its own stream waits for the writes that cudarc has tracked on others.
 fn place_to_read<T>(memory: &impl DevicePtr<T>) -> Result<Place, Error> {
@@ -44,19 +44,23 @@ fn place(pointer: CUdeviceptr, bytes: usize, stream: &CudaStream) -> Result<Plac
     })
 }
 
-/// Only for cudarc's own device memory, whose `DevicePtr` tells the truth.
-fn region<T: Element>(memory: &impl DevicePtr<T>) -> Result<Region<'_>, Error> {
+/// # Safety
+///
+/// `memory` is cudarc's own device memory, whose `DevicePtr` tells the truth.
+unsafe fn region<T: Element>(memory: &impl DevicePtr<T>) -> Result<Region<'_>, Error> {
     let place = place_to_read(memory)?;
     // SAFETY: the borrow keeps the memory alive, earlier writes precede its stream, and new ones take
     // `&mut`.
-    Ok(unsafe { Region::new(place, Item::of::<T>(), false, Link::Shared(&CUDARC)) })
+    Ok(unsafe { Region::new(place, ElementType::of::<T>(), false, Link::Shared(&CUDARC)) })
 }
 
-/// Likewise.
-fn region_mut<T: Element>(memory: &mut impl DevicePtrMut<T>) -> Result<Region<'_>, Error> {
+/// # Safety
+///
+/// As for [`region`].
+unsafe fn region_mut<T: Element>(memory: &mut impl DevicePtrMut<T>) -> Result<Region<'_>, Error> {
     let place = place_to_write(memory)?;
     // SAFETY: the borrow is exclusive, and all earlier work on the memory precedes its stream.
-    Ok(unsafe { Region::new(place, Item::of::<T>(), true, Link::Shared(&CUDARC)) })
+    Ok(unsafe { Region::new(place, ElementType::of::<T>(), true, Link::Shared(&CUDARC)) })
 }
 
 macro_rules! device_storage {
@@ -66,11 +70,13 @@ macro_rules! device_storage {
             const FACTS: Facts = Facts { host_only: false, ..Facts::flat::<T>(Access::$access) };
 
             fn lend<'a>(&'a self, outer: &Description<'_>) -> Result<Loan<'a>, Error> {
-                outer.lay_out(region(self)?)
+                // SAFETY: the type is one of cudarc's own.
+                outer.lay_out(unsafe { region(self) }?)
             }
 
             $(fn lend_mut<'a>(&'a mut self, outer: &Description<'_>) -> Result<Loan<'a>, Error> {
-                outer.lay_out($region_mut(self)?)
+                // SAFETY: the type is one of cudarc's own.
+                outer.lay_out(unsafe { $region_mut(self) }?)
             })?
         }
     )*};
@@ -86,8 +92,10 @@ exports!([T: Element] CudaSlice<T>, "CudaSlice": IntoDlpack, AsDlpack, AsDlpackM
 exports!([T: Element] CudaViewMut<'_, T>, "CudaViewMut": AsDlpack, AsDlpackMut);
 exports!([T: Element] CudaView<'_, T>, "CudaView": AsDlpack);
 
-/// Only for cudarc's own allocations, which own their memory.
-fn into_buffer<T: Element, A: DevicePtrMut<T> + Send + Sync + 'static>(
+/// # Safety
+///
+/// `allocation` is one of cudarc's own, which owns memory of this `kind`.
+unsafe fn into_buffer<T: Element, A: DevicePtrMut<T> + Send + Sync + 'static>(
     mut allocation: A,
     kind: ffi::DLDeviceType,
 ) -> Result<DeviceBuffer<T>, Rejected<A>> {
@@ -107,7 +115,8 @@ impl<T: Element + 'static> TryFrom<CudaSlice<T>> for DeviceBuffer<T> {
     type Error = Rejected<CudaSlice<T>>;
 
     fn try_from(allocation: CudaSlice<T>) -> Result<Self, Self::Error> {
-        into_buffer(allocation, ffi::kDLCUDA)
+        // SAFETY: a `CudaSlice` owns device memory.
+        unsafe { into_buffer(allocation, ffi::kDLCUDA) }
     }
 }
 
@@ -117,7 +126,10 @@ impl<T: Element + 'static> TryFrom<UnifiedSlice<T>> for DeviceBuffer<T> {
 
     fn try_from(allocation: UnifiedSlice<T>) -> Result<Self, Self::Error> {
         match allocation.attach_mode() {
-            CUmemAttach_flags::CU_MEM_ATTACH_GLOBAL => into_buffer(allocation, ffi::kDLCUDAManaged),
+            // SAFETY: a `UnifiedSlice` owns managed memory.
+            CUmemAttach_flags::CU_MEM_ATTACH_GLOBAL => unsafe {
+                into_buffer(allocation, ffi::kDLCUDAManaged)
+            },
             mode => {
                 let error = error!(
                     Device,

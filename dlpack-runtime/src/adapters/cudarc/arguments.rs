@@ -11,10 +11,10 @@ use cudarc::driver::{
 };
 
 use super::{CUDARC, device_of};
+use crate::driver::{DeviceOwner, Driver};
 use crate::error::{Error, error};
-use crate::tensor::cuda::Driver;
-use crate::tensor::{Descriptor, DeviceOwner, Owner, Reading, TensorView, TensorViewMut};
-use crate::value::{Element, Item, Stream};
+use crate::tensor::{Descriptor, Owner, TensorView, TensorViewMut};
+use crate::value::{Element, ElementType, Stream};
 
 /// A contiguous CUDA tensor that work on one stream may read.
 ///
@@ -62,7 +62,8 @@ impl<'a, T: Element> KernelArg<'a, T> {
     /// If the tensor is not on the stream's device, is not contiguous and row-major, is not made of
     /// aligned `T`s, or the driver fails.
     pub fn new(tensor: TensorView<'a>, stream: &'a Arc<CudaStream>) -> Result<Self, Error> {
-        let lease = Lease::new(tensor.descriptor(), tensor.owner(), &Item::of::<T>(), stream)?;
+        let lease =
+            Lease::new(tensor.descriptor(), tensor.owner(), &ElementType::of::<T>(), stream)?;
         Ok(Self { lease, borrow: PhantomData })
     }
 }
@@ -74,7 +75,7 @@ impl<'a, T: Element> KernelArgMut<'a, T> {
     ///
     /// As for [`KernelArg::new`].
     pub fn new(tensor: TensorViewMut<'a>, stream: &'a Arc<CudaStream>) -> Result<Self, Error> {
-        let item = Item::of::<T>();
+        let item = ElementType::of::<T>();
         tensor.descriptor().check_writable_as(&item)?;
         Ok(Self {
             lease: Lease::new(tensor.descriptor(), tensor.view().owner(), &item, stream)?,
@@ -98,7 +99,7 @@ impl<'a> Lease<'a> {
     fn new(
         tensor: &Descriptor,
         owner: Option<&Owner>,
-        item: &Item,
+        item: &ElementType,
         stream: &'a Arc<CudaStream>,
     ) -> Result<Self, Error> {
         let (expected, got) = (device_of(stream.context())?, tensor.device());
@@ -120,13 +121,13 @@ impl<'a> Lease<'a> {
                 "make a contiguous copy, or lend the `DeviceBuffer` of a type with strides",
             ));
         }
-        let len = tensor.span_len(item, Reading::Typed)?;
-        if !is_same(tensor.stream, stream) {
-            driver.make_wait(tensor.stream, handle(stream))?;
+        let len = tensor.span_len(item, false)?;
+        if !is_same(tensor.stream(), stream) {
+            driver.make_wait(tensor.stream(), handle(stream))?;
         }
         let pointer = tensor.start().base.expose_provenance() as CUdeviceptr;
         let must_finish = owner.is_some_and(|owner| core::ptr::eq(owner, &CUDARC));
-        Ok(Self { pointer, len, driver, home: tensor.stream, stream, must_finish })
+        Ok(Self { pointer, len, driver, home: tensor.stream(), stream, must_finish })
     }
 
     /// Orders one safe operation. It cannot count on `drop`, which safe code may skip.

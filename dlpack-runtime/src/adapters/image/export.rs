@@ -11,8 +11,8 @@ use super::Shapes;
 use super::import::take_samples;
 use crate::convert::{Access, Description, Facts, Storage, exports};
 use crate::error::error;
-use crate::tensor::{Holder, Link, Loan, Owner, Region};
-use crate::value::Item;
+use crate::tensor::{Lender, Link, Loan, Owner, Region};
+use crate::value::ElementType;
 use crate::{Buffer, BufferMut, Element, Error};
 
 /// Lays an image over its samples, of which its container may hold too many.
@@ -59,18 +59,16 @@ storage! {
     [] &mut [T] = |image| Region::shared::<T>(image), Region::exclusive::<T>(image);
     [] &[T] = |image| Region::shared::<T>(image);
     [] Arc<[T]> = |image| Region::shared::<T>(image);
-    [+ Send + Sync + 'static] Buffer<T> = |image| image.as_raw().region(), Held::region(image);
-    [+ Send + Sync + 'static] BufferMut<T> = |image| image.as_raw().region(), Held::region(image);
+    [+ Send + Sync + 'static] Buffer<T> = |image| image.as_raw().region(), buffer_region(image);
+    [+ Send + Sync + 'static] BufferMut<T> = |image| image.as_raw().region(), buffer_mut_region(image);
 }
 
-/// An image never lends its container mutably, so it holds the owner on its buffer's behalf.
-trait Held {
-    fn region(&mut self) -> Region<'_>;
-}
-
-macro_rules! held {
-    ($($Buffer:ident),*) => {$(
-        impl<T: Element, P: Pixel<Subpixel = T> + Send + Sync> Holder for ImageBuffer<P, $Buffer<T>> {
+/// An image never lends its container mutably, so it lends the owner on its buffer's behalf.
+macro_rules! lender {
+    ($Buffer:ident, $region:ident) => {
+        impl<T: Element, P: Pixel<Subpixel = T> + Send + Sync> Lender
+            for ImageBuffer<P, $Buffer<T>>
+        {
             fn owner(&self) -> &Owner {
                 self.as_raw().raw().owner()
             }
@@ -80,20 +78,21 @@ macro_rules! held {
             }
         }
 
-        impl<T: Element, P: Pixel<Subpixel = T> + Send + Sync + 'static> Held for ImageBuffer<P, $Buffer<T>> {
-            #[inline]
-            fn region(&mut self) -> Region<'_> {
-                let raw = self.as_raw().raw();
-                let (place, writable) = (raw.place::<T>(), raw.is_writable());
-                // SAFETY: these are the parts of the buffer's own exclusive region. The image is the
-                // only way to the buffer, and vacating it moves out that buffer's owner.
-                unsafe { Region::new(place, Item::of::<T>(), writable, Link::Held(self)) }
-            }
+        #[inline]
+        fn $region<T: Element, P: Pixel<Subpixel = T> + Send + Sync + 'static>(
+            image: &mut ImageBuffer<P, $Buffer<T>>,
+        ) -> Region<'_> {
+            let raw = image.as_raw().raw();
+            let (place, writable) = (raw.place::<T>(), raw.is_writable());
+            // SAFETY: these are the parts of the buffer's own exclusive region. The image is the
+            // only way to the buffer, and vacating it moves out that buffer's owner.
+            unsafe { Region::new(place, ElementType::of::<T>(), writable, Link::Exclusive(image)) }
         }
-    )*};
+    };
 }
 
-held!(Buffer, BufferMut);
+lender!(Buffer, buffer_region);
+lender!(BufferMut, buffer_mut_region);
 
 exports!([P: Pixel, C: Deref<Target = [P::Subpixel]>] ImageBuffer<P, C>, "ImageBuffer": IntoDlpack, AsDlpack, AsDlpackMut);
 

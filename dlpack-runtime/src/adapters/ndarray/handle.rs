@@ -13,7 +13,7 @@ use crate::adapters::strided::{Gaps, Outgoing, facts, own_shape};
 use crate::convert::{
     Access, Adopt, Description, Facts, Importable, Incoming, Method, Storage, exports,
 };
-use crate::tensor::{Allocation, Holder, Link, Loan, Owner};
+use crate::tensor::{Allocation, Lender, Link, Loan, Owner};
 use crate::{Device, Element, Error, ManagedTensor};
 
 /// Owns a host tensor of any strides, and derefs to an [`ArrayRef`], so it has an array's methods.
@@ -92,7 +92,7 @@ macro_rules! handle {
             }
         }
 
-        impl<T: Element, D: Dimension> Holder for $Handle<T, D> {
+        impl<T: Element, D: Dimension> Lender for $Handle<T, D> {
             fn owner(&self) -> &Owner {
                 &self.owner
             }
@@ -125,7 +125,7 @@ macro_rules! handle {
                 let writable = matches!(Access::$access, Access::Writable);
                 // SAFETY: the tensor's promises hold while its owner lives, here or vacated. A
                 // writable handle has upgraded its claim, and its view has the tensor's own pointer.
-                outer.apply_to(unsafe { array.lend(writable, Link::Held(self)) }?)
+                outer.apply_to(unsafe { array.lend(writable, Link::Exclusive(self)) }?)
             }
         }
 
@@ -181,13 +181,3 @@ fn exported<'a, T, D: Dimension>(
     let asked = outer.device == Some(stored) || outer.spec.device == Some(stored.kind());
     Outgoing { device: if asked { stored } else { Device::CPU }, ..outgoing(array, Gaps::Frozen) }
 }
-
-#[cfg(feature = "python")]
-const _: () = {
-    use crate::{__impl_from_py, __impl_into_py};
-
-    __impl_from_py!([T: Element, D: Dimension] [ArrayHandle<T, D>] []);
-    __impl_into_py!([T: Element, D: Dimension] [ArrayHandle<T, D>] []);
-    __impl_from_py!([T: Element, D: Dimension] [ArrayHandleMut<T, D>] []);
-    __impl_into_py!([T: Element, D: Dimension] [ArrayHandleMut<T, D>] []);
-};

@@ -73,9 +73,10 @@ impl<K: TensorValueTypeMarker + ?Sized> Storage for Value<K> {
 
     fn lend_mut<'a>(&'a mut self, outer: &Description<'_>) -> Result<Loan<'a>, Error> {
         let mut tensor = describe(self)?;
-        tensor.read_only = false;
+        // SAFETY: ort lends these elements as `&mut [T]` for an exclusive borrow of the value.
+        unsafe { tensor.set_writable(true) };
         let is_bool = tensor.dtype() == DataType::BOOL && tensor.device().is_host();
-        // SAFETY: as in `lend`, for the `&mut [T]` that ort lends for an exclusive borrow.
+        // SAFETY: as in `lend`, and the borrow is exclusive.
         let mut loan = unsafe { Loan::new(tensor, Link::None) };
         if is_bool {
             // SAFETY: the tensor is on the host and writable, and has no gaps.

@@ -14,22 +14,22 @@ use crate::convert::{
     Access, Adopt, Description, Facts, Importable, Incoming, Method, Storage, exports,
 };
 use crate::error::error;
-use crate::tensor::{Loan, Reading};
-use crate::value::Item;
+use crate::tensor::Loan;
+use crate::value::ElementType;
 use crate::{Device, Element, Error, TensorView};
 
 fn borrow<'a, T: Element + PrimitiveTensorElementType + Debug>(
     view: &TensorView<'a>,
 ) -> Result<TensorRef<'a, T>, Error> {
     let (tensor, device) = (view.descriptor(), view.device());
-    tensor.check_dtype(&Item::of::<T>(), Reading::Typed)?;
+    tensor.check_dtype(&ElementType::of::<T>(), false)?;
     if !view.is_contiguous() {
         return Err(tensor.layout_error("a contiguous row-major tensor", "pass a contiguous copy"));
     }
     let (info, first) = if tensor.is_on_host() {
         (MemoryInfo::try_from(Device::CPU)?, view.as_slice::<T>()?.as_ptr().cast_mut())
     } else {
-        tensor.check_aligned(&Item::of::<T>())?;
+        tensor.check_aligned(&ElementType::of::<T>())?;
         let info = MemoryInfo::try_from(device)?;
         if view.byte_offset() != 0 || info.is_cpu_accessible() {
             return Err(error!(Device, "ONNX Runtime cannot address this memory on {device}"));

@@ -12,7 +12,7 @@ pub use types::*;
 
 use crate::convert::{Access, Facts, Rank};
 use crate::ffi::DLDeviceType;
-use crate::value::{DataType, Device, ItemAxes};
+use crate::value::{DataType, Device, ElementAxes};
 use message::{refuse, require};
 
 const fn has_own_shape(data: &Facts) -> bool {
@@ -70,10 +70,10 @@ pub const fn has_python_feature() {
 pub const fn equal_fields(
     first: &str,
     first_dtype: DataType,
-    first_axes: ItemAxes,
+    first_axes: ElementAxes,
     other: &str,
     dtype: DataType,
-    axes: ItemAxes,
+    axes: ElementAxes,
 ) {
     let (mut a, mut b) = (first_axes.sizes(), axes.sizes());
     while let ([x, xs @ ..], [y, ys @ ..]) = (a, b) {

@@ -41,7 +41,7 @@ pub(super) unsafe fn fill(
             "expected a dtype that the buffer protocol can name, got {dtype}: use `from_dlpack`"
         )
     })?;
-    if asks(ffi::PyBUF_WRITABLE) && descriptor.read_only {
+    if asks(ffi::PyBUF_WRITABLE) && descriptor.is_read_only() {
         return Err(refusal!(
             "expected a request for a read-only buffer, because this tensor is read-only: write to a copy"
         ));
@@ -67,7 +67,7 @@ pub(super) unsafe fn fill(
         .cast();
     filled.len = descriptor.copy_bytes()? as isize;
     filled.itemsize = isize::from(dtype.bits() / 8);
-    filled.readonly = descriptor.read_only.into();
+    filled.readonly = descriptor.is_read_only().into();
     filled.ndim = if asks(ffi::PyBUF_ND) { layout.rank() as c_int } else { 1 };
 
     let mut details =

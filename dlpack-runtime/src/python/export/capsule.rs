@@ -51,7 +51,7 @@ impl<'py> Request<'_, 'py> {
             ));
         }
         let is_legacy = max_version.is_none_or(|(major, _)| major < 1);
-        if is_legacy && descriptor.read_only && !copy && !for_reader {
+        if is_legacy && descriptor.is_read_only() && !copy && !for_reader {
             return Err(refusal!(
                 "expected `max_version=(1, 0)` or later, because a legacy capsule cannot say that this tensor is read-only: pass `copy=True`, go through `numpy.array(x)`, or return it from Rust in a framework wrapper such as `Jax<T>`"
             ));

@@ -10,7 +10,7 @@ use pyo3::{PyClass, PyClassGuard};
 use super::Shared;
 use super::capsule::Request;
 use crate::python::{lifecycle, protocol};
-use crate::tensor::{Keeper, Owner};
+use crate::tensor::{CustomOwner, Owner};
 use crate::{AsDlpack, DeviceOwner, ManagedTensor};
 
 /// A shared borrow of an object's Rust value, and the object. They drop in that order.
@@ -28,7 +28,7 @@ unsafe impl<T: PyClass + Sync> Send for Instance<T> {}
 // SAFETY: likewise, all three are `Sync`.
 unsafe impl<T: PyClass + Sync> Sync for Instance<T> {}
 
-impl<T: PyClass + Sync> Keeper for Instance<T> {
+impl<T: PyClass + Sync> CustomOwner for Instance<T> {
     fn hook(&self) -> Option<&dyn DeviceOwner> {
         // SAFETY: the view borrowed the owner from the value, which the guard keeps borrowed.
         unsafe { self.lender?.as_ref() }.hook()
@@ -54,7 +54,7 @@ pub fn class_dlpack<'py, T: PyClass + AsDlpack + Sync>(
     let guard = PyClassGuard::try_from(object)?;
     let view = guard.as_dlpack()?;
     let (descriptor, lender) = (view.descriptor().clone(), view.owner().map(NonNull::from));
-    if descriptor.private_gaps {
+    if descriptor.has_private_gaps() {
         return Err(descriptor
             .layout_error("a view with no gaps, because a consumer may read them", "export a copy")
             .into());
@@ -66,7 +66,8 @@ pub fn class_dlpack<'py, T: PyClass + AsDlpack + Sync>(
     let instance = Instance { borrow: ManuallyDrop::new((guard, object.clone().unbind())), lender };
     // SAFETY: a view is read-only, and its memory is frozen while the value is borrowed. The value
     // lives in the Python object, so it does not move.
-    let tensor = unsafe { ManagedTensor::from_parts(descriptor, Owner::kept(Box::new(instance))) };
+    let tensor =
+        unsafe { ManagedTensor::from_parts(descriptor, Owner::custom(Box::new(instance))) };
     Request { stream, max_version, dl_device, copy }.answer(py, &Shared::new(py, tensor)?, false)
 }
 

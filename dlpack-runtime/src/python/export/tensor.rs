@@ -112,7 +112,7 @@ impl Tensor {
 
     fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
         let (shape, dtype, device) = (self.shape(py)?, self.dtype(), self.device());
-        let read_only = if self.shared.descriptor().read_only { "True" } else { "False" };
+        let read_only = if self.shared.descriptor().is_read_only() { "True" } else { "False" };
         Ok(format!("Tensor(shape={shape}, dtype={dtype}, device={device}, read_only={read_only})"))
     }
 

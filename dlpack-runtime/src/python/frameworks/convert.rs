@@ -47,7 +47,7 @@ pub(super) fn torch(py: Python<'_>, shared: Arc<Shared>) -> PyResult<Bound<'_, P
     // Read-only data on a device is shared for now, and copied by PyTorch below.
     let is_safe = tensor.layout().below() == 0
         && is_aligned(tensor, alignment)
-        && !(tensor.read_only && tensor.device().is_host());
+        && !(tensor.is_read_only() && tensor.device().is_host());
     let shared =
         share_or_copy(py, shared, is_safe, "PyTorch", "aligned memory with no negative strides")?;
 
@@ -67,7 +67,7 @@ pub(super) fn torch(py: Python<'_>, shared: Arc<Shared>) -> PyResult<Bound<'_, P
         }
     }
 
-    let read_only = descriptor.read_only;
+    let read_only = descriptor.is_read_only();
     let array = from_dlpack("torch", Tensor::for_reader(py, shared)?.as_any())?;
     if !read_only {
         return Ok(array);
@@ -129,7 +129,7 @@ pub(super) fn cupy(py: Python<'_>, shared: Arc<Shared>) -> PyResult<Bound<'_, Py
     if tensor.device().is_host() {
         return py.import("cupy")?.call_method1("array", (numpy(py, shared)?,));
     }
-    let read_only = tensor.read_only;
+    let read_only = tensor.is_read_only();
     let array = from_dlpack("cupy", Tensor::for_reader(py, shared)?.as_any())?;
     if !read_only {
         return Ok(array);

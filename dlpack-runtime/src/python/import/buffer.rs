@@ -7,7 +7,7 @@ use core::ptr::NonNull;
 use pyo3::ffi;
 use pyo3::prelude::*;
 
-use super::keeper::{Source, adopt};
+use super::owner::{Resource, adopt};
 use crate::ManagedTensor;
 use crate::python::errors::refusal;
 use crate::python::format;
@@ -20,7 +20,7 @@ unsafe impl Send for View {}
 // SAFETY: `&View` gives access to nothing.
 unsafe impl Sync for View {}
 
-impl Source for View {}
+impl Resource for View {}
 
 impl View {
     fn of(object: &Bound<'_, PyAny>) -> PyResult<Self> {
@@ -38,7 +38,7 @@ impl View {
 
 impl Drop for View {
     fn drop(&mut self) {
-        // SAFETY: a source is dropped with the GIL held. This does nothing if `obj` is null.
+        // SAFETY: a resource is dropped with the GIL held. This does nothing if `obj` is null.
         unsafe { ffi::PyBuffer_Release(self.0.as_ptr()) };
         // SAFETY: the pointer came from a box, and the exporter is done with it.
         drop(unsafe { Box::from_raw(self.0.as_ptr()) });
@@ -71,12 +71,14 @@ pub(super) fn adopt_buffer(object: &Bound<'_, PyAny>) -> PyResult<ManagedTensor>
             "expected a buffer with a shape and no suboffsets, got another: pass a contiguous copy"
         ));
     };
-    let descriptor = format::describe(raw.buf, dtype, raw.readonly != 0, rank, |k| {
+    let mut descriptor = format::describe(raw.buf, dtype, rank, |k| {
         // SAFETY: `k` is less than the rank, so `shape` is not null, and it has that many values.
         let size = unsafe { raw.shape.wrapping_add(k).read() };
         // SAFETY: so has `strides` unless it is null, as it is for a `ctypes` array.
         (size, (!raw.strides.is_null()).then(|| unsafe { raw.strides.wrapping_add(k).read() }))
     })?;
-    // SAFETY: the exporter keeps the memory in place until the view is released, and gave its flag.
+    // SAFETY: this is the exporter's own flag, and `adopt` takes a claim.
+    unsafe { descriptor.set_writable(raw.readonly == 0) };
+    // SAFETY: the exporter keeps the memory in place until the view is released.
     unsafe { adopt(object, descriptor, view) }
 }

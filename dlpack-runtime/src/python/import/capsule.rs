@@ -78,7 +78,7 @@ pub(super) fn adopt_bare(
     let owner = Arc::new(owner);
     *receipt = Some(Receipt {
         owner: Arc::clone(&owner),
-        name: if descriptor.legacy { LEGACY } else { VERSIONED },
+        name: if descriptor.is_legacy() { LEGACY } else { VERSIONED },
     });
     // SAFETY: this is the descriptor's own owner.
     unsafe { adopt(object, descriptor, owner) }

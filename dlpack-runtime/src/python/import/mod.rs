@@ -2,7 +2,7 @@
 
 mod buffer;
 mod capsule;
-mod keeper;
+mod owner;
 mod producer;
 mod torch;
 
@@ -14,7 +14,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyType;
 
 use self::capsule::Receipt;
-use self::keeper::adopt;
+use self::owner::adopt;
 use super::numpy::Array;
 use super::protocol::Streams;
 use super::route::{self, Framework, Kind, Route};
@@ -32,7 +32,8 @@ pub fn extract<T: FromDlpack>(object: &Bound<'_, PyAny>) -> PyResult<T> {
         // SAFETY: an array keeps its memory alive, and the descriptor has its flag.
         Ok(T::from_dlpack(unsafe { adopt(object, descriptor, ()) }?)?)
     } else if let Some(exchange) = route::plain_torch(object) {
-        Ok(T::from_dlpack(torch::by_table(object, exchange)?)?)
+        // SAFETY: `plain_torch` gives the table of the object's own type.
+        Ok(T::from_dlpack(unsafe { torch::by_table(object, exchange) }?)?)
     } else {
         convert(object, import)
     }
@@ -93,11 +94,15 @@ fn import(object: &Bound<'_, PyAny>, receipt: &mut Option<Receipt>) -> PyResult<
     }
     match route {
         Route::Table(exchange) if framework == Some(Framework::Torch) => {
-            torch::by_table(object, exchange)
+            // SAFETY: the route is that of the object's type.
+            unsafe { torch::by_table(object, exchange) }
         }
-        Route::Table(exchange) => adopt_foreign(object, producer::by_table(object, exchange)?),
+        Route::Table(exchange) => {
+            // SAFETY: the route is that of the object's type.
+            adopt_foreign(object, unsafe { producer::by_table(object, exchange) }?)
+        }
         Route::Method => by_method(object, framework, None),
-        Route::Own => keeper::adopt_own(object.cast::<Tensor>()?),
+        Route::Own => owner::adopt_own(object.cast::<Tensor>()?),
         Route::Capsule => capsule::adopt_bare(object, receipt),
         Route::Other if buffer::is_offered_by(object) => buffer::adopt_buffer(object),
         // An array class has `__dlpack__` too, unbound.

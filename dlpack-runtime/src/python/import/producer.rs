@@ -10,7 +10,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyCapsule, PyDict};
 
 use super::capsule;
-use crate::error::aside;
+use crate::error::out_of_line;
 use crate::python::errors::refusal;
 use crate::python::protocol::{Streams, VERSION};
 use crate::python::route::Exchange;
@@ -18,18 +18,25 @@ use crate::tensor::Owner;
 use crate::{ManagedTensor, Stream};
 
 /// The tensor is ready on the producer's current stream.
+///
+/// # Safety
+///
+/// `exchange` is the table of the object's type.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn by_table(object: &Bound<'_, PyAny>, exchange: Exchange) -> PyResult<ManagedTensor> {
+pub(super) unsafe fn by_table(
+    object: &Bound<'_, PyAny>,
+    exchange: Exchange,
+) -> PyResult<ManagedTensor> {
     let py = object.py();
     let mut pointer = ptr::null_mut();
-    // SAFETY: the table came from the object's type, and the thread is attached.
+    // SAFETY: the caller vouches for the table, and the thread is attached.
     check(py, unsafe { (exchange.from_python)(object.as_ptr().cast(), &mut pointer) })?;
     // SAFETY: on success the table gives up a versioned tensor. `adopt` keeps its deleter to
     // threads that hold the GIL.
     let tensor = unsafe { ManagedTensor::from_raw(pointer) }?;
     match tensor.device().is_host() {
         true => Ok(tensor),
-        false => aside(move || on_current_stream(py, exchange, tensor)),
+        false => out_of_line(move || on_current_stream(py, exchange, tensor)),
     }
 }
 

@@ -11,7 +11,7 @@ use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyBool, PyType};
 
-use super::keeper::adopt_if;
+use super::owner::adopt_if;
 use super::{adopt_foreign, producer};
 use crate::python::errors::refusal;
 use crate::python::once::remember;
@@ -21,9 +21,16 @@ use crate::{DataType, ManagedTensor, ffi};
 /// No real offset into a storage is this large, and few real addresses are smaller.
 const LOW_ADDRESS: u64 = 1 << 40;
 
+/// # Safety
+///
+/// `exchange` is the table of the object's type.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn by_table(object: &Bound<'_, PyAny>, exchange: Exchange) -> PyResult<ManagedTensor> {
-    let (descriptor, owner) = match producer::by_table(object, exchange) {
+pub(super) unsafe fn by_table(
+    object: &Bound<'_, PyAny>,
+    exchange: Exchange,
+) -> PyResult<ManagedTensor> {
+    // SAFETY: the caller's promise is the same.
+    let (descriptor, owner) = match unsafe { producer::by_table(object, exchange) } {
         Ok(tensor) => tensor.into_parts(),
         Err(error) => return Err(explain(object, error)),
     };

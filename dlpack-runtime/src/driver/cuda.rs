@@ -1,6 +1,5 @@
 //! The stream hooks that the CUDA driver gives to memory that came with none.
 
-use alloc::boxed::Box;
 use core::mem::ManuallyDrop;
 use core::ptr;
 use core::sync::atomic::{AtomicBool, Ordering};
@@ -8,7 +7,7 @@ use std::sync::OnceLock;
 
 use cudarc::driver::{DriverError, result, sys};
 
-use super::{Descriptor, DeviceOwner, Keeper, Owner};
+use super::DeviceOwner;
 use crate::error::{Error, error};
 use crate::ffi;
 use crate::value::{Device, Stream};
@@ -21,6 +20,11 @@ impl Driver {
     #[inline]
     pub(crate) fn of(device: Device) -> Option<Self> {
         matches!(device.kind(), ffi::kDLCUDA | ffi::kDLCUDAManaged).then_some(Self(device))
+    }
+
+    /// Makes `allocation`, which keeps `home` alive, outlive the work of the streams that wait for it.
+    pub(crate) fn fence<V>(self, home: Stream, allocation: V) -> Fence<V> {
+        Fence::new(self.0, home, allocation)
     }
 
     /// Runs `work` in the context. The thread's own context, which is its current device, is kept.
@@ -144,15 +148,6 @@ impl<V> Fence<V> {
     }
 }
 
-/// Fences the owner of an exported value that has no hook of its own, if its memory is on CUDA.
-#[inline]
-pub(super) fn fence(descriptor: &Descriptor, owner: Owner) -> Owner {
-    match Driver::of(descriptor.device()) {
-        Some(Driver(device)) => Owner::kept(Box::new(Fence::new(device, descriptor.stream, owner))),
-        None => owner,
-    }
-}
-
 impl<V: Send + Sync + 'static> DeviceOwner for Fence<V> {
     fn make_wait(&self, ready: Stream, waiter: Stream) -> Result<(), Error> {
         self.driver.make_wait(ready, waiter)?;
@@ -166,12 +161,6 @@ impl<V: Send + Sync + 'static> DeviceOwner for Fence<V> {
 
     fn synchronize(&self, ready: Stream) -> Result<(), Error> {
         self.driver.synchronize(ready)
-    }
-}
-
-impl Keeper for Fence<Owner> {
-    fn hook(&self) -> Option<&dyn DeviceOwner> {
-        Some(self)
     }
 }
 

@@ -1,9 +1,9 @@
-//! What generated code calls, and PyO3's traits for the runtime's own types, made the same way.
+//! PyO3's traits for a derived type, and for the runtime's own types, made the same way.
 
 pub use pyo3;
 
-pub use super::export::{class_device, class_dlpack, into_python};
-pub use super::import::extract;
+pub use crate::python::export::{class_device, class_dlpack, into_python};
+pub use crate::python::import::extract;
 use crate::{Buffer, BufferMut, DeviceBuffer, Element, ManagedTensor};
 
 #[doc(hidden)]
@@ -61,3 +61,15 @@ __impl_from_py!([T: Element] [BufferMut<T>] []);
 __impl_into_py!([T: Element] [BufferMut<T>] []);
 __impl_from_py!([T: Element] [DeviceBuffer<T>] []);
 __impl_into_py!([T: Element] [DeviceBuffer<T>] []);
+
+#[cfg(feature = "ndarray")]
+const _: () = {
+    use ndarray::Dimension;
+
+    use crate::ndarray::{ArrayHandle, ArrayHandleMut};
+
+    __impl_from_py!([T: Element, D: Dimension] [ArrayHandle<T, D>] []);
+    __impl_into_py!([T: Element, D: Dimension] [ArrayHandle<T, D>] []);
+    __impl_from_py!([T: Element, D: Dimension] [ArrayHandleMut<T, D>] []);
+    __impl_into_py!([T: Element, D: Dimension] [ArrayHandleMut<T, D>] []);
+};

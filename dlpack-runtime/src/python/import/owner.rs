@@ -11,19 +11,19 @@ use pyo3::prelude::*;
 use crate::python::claims::{Claim, Registry, Span};
 use crate::python::export::Shared;
 use crate::python::{Tensor, lifecycle};
-use crate::tensor::{Descriptor, Keeper, Owner};
+use crate::tensor::{CustomOwner, Descriptor, Owner};
 use crate::{DeviceOwner, Error, ManagedTensor};
 
 /// What a route holds besides the object. It is dropped with the GIL held.
-pub(super) trait Source: Send + Sync + 'static {
+pub(super) trait Resource: Send + Sync + 'static {
     fn hook(&self) -> Option<&dyn DeviceOwner> {
         None
     }
 }
 
-impl Source for () {}
-impl Source for Owner {}
-impl Source for Arc<Owner> {}
+impl Resource for () {}
+impl Resource for Owner {}
+impl Resource for Arc<Owner> {}
 
 /// A share in this module's own `Tensor`.
 struct Own {
@@ -38,7 +38,7 @@ unsafe impl Send for Own {}
 // SAFETY: likewise, both are `Sync`.
 unsafe impl Sync for Own {}
 
-impl Source for Own {
+impl Resource for Own {
     fn hook(&self) -> Option<&dyn DeviceOwner> {
         // SAFETY: it was borrowed from the `Shared`, which the share keeps alive, in place and
         // unchanged.
@@ -57,12 +57,12 @@ impl Drop for Reference {
     }
 }
 
-struct Import<S: Source> {
+struct Import<S: Resource> {
     claim: Option<Claim>,
     held: ManuallyDrop<(S, Reference)>,
 }
 
-impl<S: Source> Keeper for Import<S> {
+impl<S: Resource> CustomOwner for Import<S> {
     fn upgrade(&self) -> Result<(), Error> {
         self.claim.as_ref().map_or(Ok(()), Claim::upgrade)
     }
@@ -71,7 +71,7 @@ impl<S: Source> Keeper for Import<S> {
         self.claim.is_some()
     }
 
-    fn end_claim(&mut self) {
+    unsafe fn end_claim(&mut self) {
         self.claim = None;
     }
 
@@ -80,7 +80,7 @@ impl<S: Source> Keeper for Import<S> {
     }
 }
 
-impl<S: Source> Drop for Import<S> {
+impl<S: Resource> Drop for Import<S> {
     fn drop(&mut self) {
         // The claim goes first: once the memory is freed, another array may get its address.
         self.claim = None;
@@ -89,7 +89,7 @@ impl<S: Source> Drop for Import<S> {
     }
 }
 
-/// Claims the memory, and makes a tensor that keeps `object` and `source` alive.
+/// Claims the memory, and makes a tensor that keeps `object` and `resource` alive.
 ///
 /// # Safety
 ///
@@ -99,10 +99,10 @@ impl<S: Source> Drop for Import<S> {
 pub(super) unsafe fn adopt(
     object: &Bound<'_, PyAny>,
     descriptor: Descriptor,
-    source: impl Source,
+    resource: impl Resource,
 ) -> PyResult<ManagedTensor> {
     // SAFETY: the caller's promise is the same.
-    unsafe { adopt_if(object, descriptor, source, || Ok(())) }
+    unsafe { adopt_if(object, descriptor, resource, || Ok(())) }
 }
 
 /// As [`adopt`], unless `guard` refuses.
@@ -114,18 +114,18 @@ pub(super) unsafe fn adopt(
 pub(super) unsafe fn adopt_if(
     object: &Bound<'_, PyAny>,
     descriptor: Descriptor,
-    source: impl Source,
+    resource: impl Resource,
     guard: impl FnOnce() -> PyResult<()>,
 ) -> PyResult<ManagedTensor> {
     let span = Span::of(&descriptor);
     // Dropping the descriptor after a panic would need its address, and so keep it out of
     // registers.
     let descriptor = ManuallyDrop::new(descriptor);
-    let keeper = keep(object, span, source, guard);
+    let owner = keep(object, span, resource, guard);
     let descriptor = ManuallyDrop::into_inner(descriptor);
-    let owner = Owner::kept(keeper?);
-    // SAFETY: the caller vouches for the memory, the claim keeps other Rust code from conflicting
-    // with this tensor, and foreign code is trusted not to.
+    let owner = Owner::custom(owner?);
+    // SAFETY: the owner covers the descriptor. The caller vouches that the memory is alive, the
+    // claim keeps other Rust code from conflicting with it, and foreign code is trusted not to.
     Ok(unsafe { ManagedTensor::from_parts(descriptor, owner) })
 }
 
@@ -133,17 +133,17 @@ pub(super) unsafe fn adopt_if(
 fn keep(
     object: &Bound<'_, PyAny>,
     span: Span,
-    source: impl Source,
+    resource: impl Resource,
     guard: impl FnOnce() -> PyResult<()>,
-) -> PyResult<Box<dyn Keeper>> {
+) -> PyResult<Box<dyn CustomOwner>> {
     lifecycle::catch_up(object.py());
     guard()?;
-    // Allocating first lets the keeper be built in place.
+    // Allocating first lets the owner be built in place.
     let mut import = Box::new_uninit();
     let Some(claim) = Claim::shared(Registry::get(object.py())?, span) else {
         return Err(Claim::conflict().into());
     };
-    let held = ManuallyDrop::new((source, Reference(ManuallyDrop::new(object.clone().unbind()))));
+    let held = ManuallyDrop::new((resource, Reference(ManuallyDrop::new(object.clone().unbind()))));
     import.write(Import { claim: Some(claim), held });
     // SAFETY: it was just written.
     Ok(unsafe { import.assume_init() })
@@ -154,9 +154,9 @@ pub(super) fn adopt_own(tensor: &Bound<'_, Tensor>) -> PyResult<ManagedTensor> {
     let shared = tensor.get().shared();
     let mut descriptor = shared.descriptor().clone();
     // While Python had the memory, a device may have started work on it.
-    descriptor.synchronized = false;
-    descriptor.legacy = false;
-    let source = Own { _shared: Arc::clone(shared), hook: shared.hook().map(NonNull::from) };
+    descriptor.return_to_device();
+    descriptor.make_versioned();
+    let resource = Own { _shared: Arc::clone(shared), hook: shared.hook().map(NonNull::from) };
     // SAFETY: `shared` owns the memory, and lends it to Python with this very flag.
-    unsafe { adopt(tensor, descriptor, source) }
+    unsafe { adopt(tensor, descriptor, resource) }
 }

@@ -5,14 +5,7 @@ use core::ptr::NonNull;
 use super::Descriptor;
 use crate::error::{Error, error};
 use crate::ffi;
-use crate::value::{DataType, Element, Item};
-
-/// What a slice is to hold: elements of the tensor's dtype, or the bytes of any dtype.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Reading {
-    Typed,
-    Bytes,
-}
+use crate::value::{DataType, Element, ElementType};
 
 impl Descriptor {
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -33,16 +26,16 @@ impl Descriptor {
         }
     }
 
-    /// Checks that the elements can be read as `item`s.
+    /// Checks that the elements can be read as `item`s. With `as_bytes`, `u8` stands for any dtype.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn check_dtype(&self, item: &Item, reading: Reading) -> Result<(), Error> {
+    pub(crate) fn check_dtype(&self, item: &ElementType, as_bytes: bool) -> Result<(), Error> {
         let (expected, got) = (item.dtype, self.dtype());
         if self.is_padded() {
             Err(error!(
                 DataType,
                 "expected packed elements, got {got} padded to whole bytes: pack it first"
             ))
-        } else if expected == got || (reading == Reading::Bytes && item.is_byte()) {
+        } else if expected == got || (as_bytes && item.is_byte()) {
             Ok(())
         } else {
             Err(error!(DataType, "expected {expected}, got {got}"))
@@ -51,17 +44,17 @@ impl Descriptor {
 
     /// Whether the memory is aligned both for `item` and for the dtype. An opaque handle always is.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn is_aligned(&self, item: &Item) -> bool {
+    pub(crate) fn is_aligned(&self, item: &ElementType) -> bool {
         self.start().base.addr() & (self.alignment(item) - 1) == 0 || !self.device().has_addresses()
     }
 
     #[inline]
-    fn alignment(&self, item: &Item) -> usize {
+    fn alignment(&self, item: &ElementType) -> usize {
         item.align.max(self.dtype().alignment())
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn check_aligned(&self, item: &Item) -> Result<(), Error> {
+    pub(crate) fn check_aligned(&self, item: &ElementType) -> Result<(), Error> {
         if self.is_aligned(item) {
             return Ok(());
         }
@@ -94,7 +87,7 @@ impl Descriptor {
 
     /// Refuses to lend booleans as another type, through which their owner could be handed a 2.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn check_writable_as(&self, item: &Item) -> Result<(), Error> {
+    pub(crate) fn check_writable_as(&self, item: &ElementType) -> Result<(), Error> {
         if self.dtype().code() == ffi::kDLBool && !item.is_bool {
             return Err(error!(
                 DataType,
@@ -111,8 +104,8 @@ impl Descriptor {
 
     /// The number of `item`s in the span, once dtype, alignment and gaps allow a slice of it.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn span_len(&self, item: &Item, reading: Reading) -> Result<usize, Error> {
-        self.check_dtype(item, reading)?;
+    pub(crate) fn span_len(&self, item: &ElementType, as_bytes: bool) -> Result<usize, Error> {
+        self.check_dtype(item, as_bytes)?;
         self.check_aligned(item)?;
         if self.private_gaps {
             return Err(self.layout_error(
@@ -134,10 +127,10 @@ impl Descriptor {
     ///
     /// The memory is alive and nothing writes to it during the call.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) unsafe fn slice<T: Element>(&self, reading: Reading) -> Result<NonNull<[T]>, Error> {
-        let item = Item::of::<T>();
+    pub(crate) unsafe fn slice<T: Element>(&self, as_bytes: bool) -> Result<NonNull<[T]>, Error> {
+        let item = ElementType::of::<T>();
         self.check_host()?;
-        let len = self.span_len(&item, reading)?;
+        let len = self.span_len(&item, as_bytes)?;
         let start = NonNull::new(self.start().base.cast::<T>()).unwrap_or(NonNull::dangling());
         if item.is_bool {
             // SAFETY: the caller vouches for the memory. It is on the host, its gaps are not private,
@@ -155,10 +148,10 @@ impl Descriptor {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) unsafe fn slice_mut<T: Element>(
         &self,
-        reading: Reading,
+        as_bytes: bool,
     ) -> Result<NonNull<[T]>, Error> {
         self.check_host()?;
-        self.check_writable_as(&Item::of::<T>())?;
+        self.check_writable_as(&ElementType::of::<T>())?;
         if self.layout().has_gaps() {
             return Err(self.layout_error(
                 "a mutable tensor with no gaps, because they belong to someone else",
@@ -166,7 +159,7 @@ impl Descriptor {
             ));
         }
         // SAFETY: the caller's promise is the same.
-        unsafe { self.slice(reading) }
+        unsafe { self.slice(as_bytes) }
     }
 }
 

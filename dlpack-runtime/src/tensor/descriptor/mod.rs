@@ -2,11 +2,17 @@
 
 #![warn(clippy::indexing_slicing, clippy::unwrap_used)]
 
+mod access;
+mod header;
+mod rights;
+
+pub(crate) use access::check_bools;
+pub(super) use header::null_tensor;
+
 use core::fmt;
 use core::ops::Range;
 
-use crate::error::{Error, aside, error};
-use crate::ffi::{self, DLTensor};
+use crate::error::{Error, error};
 use crate::value::{DataType, Device, Layout, Stream, too_large};
 
 /// A position in memory: an address with offset 0, or an opaque handle and an offset into it.
@@ -40,20 +46,23 @@ impl Address {
 /// It is proved that the dtype has a size, that a tensor with elements is not null, and that its
 /// span in bytes fits `isize` and does not wrap around the address space. It says nothing about the
 /// memory being alive: that is the promise of the type that holds the descriptor.
+///
+/// It also records what its holder may do with the memory. A new one grants nothing but reading.
+/// Safe code can only take a right away, and each grant is `unsafe`.
 pub struct Descriptor {
     first: Address,
     device: Device,
     dtype: DataType,
     layout: Layout,
     padded: bool,
-    pub(crate) stream: Stream,
-    pub(crate) read_only: bool,
+    stream: Stream,
+    read_only: bool,
     /// It came with no flags, which is the only reason that it is read-only.
-    pub(crate) legacy: bool,
+    legacy: bool,
     /// The gaps between its elements may be borrowed by other Rust code, so no slice may span them.
-    pub(crate) private_gaps: bool,
+    private_gaps: bool,
     /// It is managed memory on which no device is working.
-    pub(crate) synchronized: bool,
+    synchronized: bool,
 }
 
 impl Clone for Descriptor {
@@ -69,55 +78,6 @@ unsafe impl Send for Descriptor {}
 unsafe impl Sync for Descriptor {}
 
 impl Descriptor {
-    /// Copies and validates a foreign header. `flags` is `None` for a legacy tensor.
-    ///
-    /// # Safety
-    ///
-    /// `raw.shape` and `raw.strides` are each null or readable for `raw.ndim` values. They are not
-    /// read if the rank is out of range.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) unsafe fn read(raw: &DLTensor, flags: Option<u64>) -> Result<Self, Error> {
-        // SAFETY: the caller's promise is the same.
-        let mut descriptor = match unsafe { Self::read_usual(raw) } {
-            Some(descriptor) => descriptor,
-            // SAFETY: likewise.
-            None => aside(move || unsafe { Self::read_any(raw, flags) })?,
-        };
-        // Both ways give these values. Stating them here lets the optimiser drop later tests of them.
-        (descriptor.private_gaps, descriptor.synchronized) = (false, false);
-        descriptor.stream = Stream::LEGACY_DEFAULT;
-        descriptor.legacy = flags.is_none();
-        descriptor.read_only =
-            flags.is_none_or(|flags| flags & ffi::DLPACK_FLAG_BITMASK_READ_ONLY != 0);
-        Ok(descriptor)
-    }
-
-    /// # Safety
-    ///
-    /// As for [`read`](Self::read).
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    unsafe fn read_usual(raw: &DLTensor) -> Option<Self> {
-        let DLTensor { data, device, ndim, dtype, shape, strides, byte_offset } = *raw;
-        if shape.is_null() || strides.is_null() || data.is_null() {
-            return None;
-        }
-        let first = data.cast::<u8>().wrapping_add(usize::try_from(byte_offset).ok()?);
-        if first.addr() < data.addr() {
-            return None;
-        }
-        let layout = Layout::usual(
-            ndim as u32 as usize,
-            #[cfg_attr(not(debug_assertions), inline(always))]
-            |k, _| {
-                // SAFETY: `k < ndim`, the pointer is not null, and the caller vouches for `ndim` values.
-                let size = unsafe { shape.wrapping_add(k).read_unaligned() };
-                // SAFETY: likewise.
-                (size, unsafe { strides.wrapping_add(k).read_unaligned() })
-            },
-        )?;
-        Self::usual(first, device.into(), dtype.into(), layout)
-    }
-
     /// The quick way to what [`new`](Self::new) gives, for a [usual](Layout::usual) layout of scalars
     /// of whole bytes, on a device with addresses.
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -136,40 +96,9 @@ impl Descriptor {
             return None;
         }
         first.addr().checked_add(layout.count() * WIDEST)?;
-        Some(Self::proved(Address::at(first), device, dtype, layout))
-    }
-
-    /// # Safety
-    ///
-    /// As for [`read`](Self::read).
-    unsafe fn read_any(raw: &DLTensor, flags: Option<u64>) -> Result<Self, Error> {
-        let DLTensor { data, device, ndim, dtype, shape, strides, byte_offset } = *raw;
-        let Ok(rank) = usize::try_from(ndim) else {
-            return Err(error!(Malformed, "expected a rank of 0 or more, got {ndim}"));
-        };
-        if shape.is_null() && rank != 0 {
-            return Err(error!(Malformed, "expected the sizes of {rank} axes, got a null `shape`"));
-        }
-        let layout = Layout::new(rank, |k, packed| {
-            // SAFETY: `k < rank`, so `shape` is not null, and the caller vouches for `rank` values.
-            let size = unsafe { shape.wrapping_add(k).read_unaligned() };
-            if strides.is_null() {
-                return (size, packed);
-            }
-            // SAFETY: likewise for `strides`, which is not null.
-            (size, unsafe { strides.wrapping_add(k).read_unaligned() })
-        })?;
-
-        let device = Device::from(device);
-        let mut first = Address { base: data.cast(), offset: byte_offset };
-        if device.has_addresses() && !data.is_null() && layout.count() != 0 {
-            let offset = usize::try_from(byte_offset).map_err(|_| too_large())?;
-            data.addr().checked_add(offset).ok_or_else(too_large)?;
-            first = Address::at(first.base.wrapping_add(offset));
-        }
-        let padded =
-            flags.is_some_and(|flags| flags & ffi::DLPACK_FLAG_BITMASK_IS_SUBBYTE_TYPE_PADDED != 0);
-        Self::with_padding(first, device, dtype.into(), padded, layout)
+        // SAFETY: a whole scalar has a size of at most `WIDEST`, and for that size the span was
+        // shown to fit `isize` and to end inside the address space. `first` is not null.
+        Some(unsafe { Self::new_unchecked(Address::at(first), device, dtype, layout) })
     }
 
     /// Describes read-only memory whose first element is at `first`.
@@ -209,17 +138,23 @@ impl Descriptor {
             let end = start.and_then(|start| start.checked_add(span_bytes as u64));
             end.filter(|&end| end <= highest).ok_or_else(too_large)?;
         }
-        Ok(Self { padded, ..Self::proved(first, device, dtype, layout) })
+        // SAFETY: the dtype is valid, `extent` has bounded the span, and the address was checked.
+        Ok(Self { padded, ..unsafe { Self::new_unchecked(first, device, dtype, layout) } })
     }
 
-    /// A host tensor of shape `[0]`. `dtype` comes from a validated descriptor.
-    pub(crate) const fn empty(dtype: DataType) -> Self {
-        Self::proved(Address::NULL, Device::CPU, dtype, Layout::empty())
+    /// A host tensor of the same dtype, and of shape `[0]`.
+    pub(super) const fn emptied(&self) -> Self {
+        // SAFETY: the dtype is that of a descriptor, and an empty tensor has no span.
+        unsafe { Self::new_unchecked(Address::NULL, Device::CPU, self.dtype, Layout::empty()) }
     }
 
-    /// Describes read-only memory, for which the caller has proved all that the type states.
+    /// Describes read-only memory.
+    ///
+    /// # Safety
+    ///
+    /// All that the type proves holds for these parts.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) const fn proved(
+    pub(super) const unsafe fn new_unchecked(
         first: Address,
         device: Device,
         dtype: DataType,
@@ -299,12 +234,6 @@ impl Descriptor {
         element_bytes(self.dtype, self.padded)
     }
 
-    /// Whether the host may read the memory.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn is_on_host(&self) -> bool {
-        self.device.is_host() || (self.device.is_managed() && self.synchronized)
-    }
-
     /// Whether the two spans share a byte.
     pub(crate) fn overlaps(&self, other: &Self) -> bool {
         // The host and its CUDA and ROCm devices have one address space between them.
@@ -314,34 +243,6 @@ impl Descriptor {
         };
         let (ours, theirs) = (self.byte_range(), other.byte_range());
         same_space && ours.start.max(theirs.start) < ours.end.min(theirs.end)
-    }
-
-    /// The flags of a versioned header.
-    #[inline]
-    pub(crate) fn flags(&self) -> u64 {
-        let flag = |set: bool, flag: u64| if set { flag } else { 0 };
-        flag(self.read_only, ffi::DLPACK_FLAG_BITMASK_READ_ONLY)
-            | flag(self.padded, ffi::DLPACK_FLAG_BITMASK_IS_SUBBYTE_TYPE_PADDED)
-    }
-
-    /// A C header whose `shape` and `strides` point into `self`.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn to_raw(&self) -> DLTensor {
-        self.to_raw_with(self.layout.shape().as_ptr(), self.layout.strides().as_ptr())
-    }
-
-    /// A C header that points to copies of the shape and strides.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn to_raw_with(&self, shape: *const i64, strides: *const i64) -> DLTensor {
-        DLTensor {
-            data: self.first.base.cast(),
-            device: self.device.into(),
-            ndim: self.layout.rank() as i32,
-            dtype: self.dtype.into(),
-            shape: shape.cast_mut(),
-            strides: strides.cast_mut(),
-            byte_offset: self.first.offset,
-        }
     }
 
     pub(crate) fn debug(&self, name: &str, f: &mut fmt::Formatter<'_>) -> fmt::Result {

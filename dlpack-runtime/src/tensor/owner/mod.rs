@@ -1,0 +1,253 @@
+//! What keeps a tensor's memory alive, and releases it exactly once.
+
+mod claim;
+
+use alloc::boxed::Box;
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+use core::ffi::c_void;
+use core::mem::{self, ManuallyDrop};
+use core::num::NonZeroUsize;
+use core::ptr::NonNull;
+use core::sync::atomic::{AtomicUsize, Ordering};
+
+use super::allocation::Allocation;
+use super::teardown;
+use crate::driver::DeviceOwner;
+use crate::error::Error;
+use crate::ffi::{DLManagedTensorVersioned, DLPACK_FLAG_BITMASK_IS_COPIED};
+use crate::value::Axes;
+
+/// Releases a tensor's memory when dropped.
+pub(crate) struct Owner {
+    kind: ManuallyDrop<OwnerKind>,
+    /// Unique in the process once set, so that an import can tell that it got the same owner back.
+    ticket: Option<NonZeroUsize>,
+}
+
+enum OwnerKind {
+    Nothing,
+    Heap(#[expect(dead_code, reason = "it is held to be dropped")] Allocation),
+    /// A managed tensor of either kind, with its deleter as it was when it came.
+    Foreign {
+        tensor: NonNull<c_void>,
+        deleter: Option<unsafe extern "C" fn(*mut c_void)>,
+        /// The low byte of the header's flags, unless it is a legacy one.
+        flags: Option<u8>,
+    },
+    /// An exported Rust value. The head is initialised, and no consumer has its address yet.
+    Export(NonNull<ExportHead>),
+    Custom(Box<dyn CustomOwner>),
+    /// Shared with an import that may yet have to hand the tensor back.
+    Shared(Arc<Owner>),
+    /// Exported values, and the memory that was moved out of them. They drop in that order.
+    Vacated(Box<(Vec<Owner>, Owner)>),
+}
+
+/// The start of an export's allocation. The exported value follows it.
+#[repr(C)]
+pub(super) struct ExportHead {
+    pub(super) managed: DLManagedTensorVersioned,
+    /// What the header's shape and strides point to.
+    pub(super) axes: Axes,
+    /// The buffer inside the value that lent the memory, still exclusively borrowed.
+    pub(super) lender: Option<NonNull<dyn Lender>>,
+    /// The memory's custom owner, however many exports lie between. It is kept here so that a loop
+    /// of exports and imports does not search an ever longer chain.
+    pub(super) custom: Option<NonNull<dyn CustomOwner>>,
+    /// Writable memory that the value reads as `bool`s.
+    pub(super) bools: Option<NonNull<[u8]>>,
+}
+
+/// An owner with a claim or with stream hooks: an import from Python, or a user's device memory.
+pub(crate) trait CustomOwner: Send + Sync + 'static {
+    /// Makes the claim exclusive, if there is one. It then stays exclusive.
+    fn upgrade(&self) -> Result<(), Error> {
+        Ok(())
+    }
+
+    /// Whether it holds a claim that has not ended.
+    fn is_claimed(&self) -> bool {
+        false
+    }
+
+    /// Ends the claim.
+    ///
+    /// # Safety
+    ///
+    /// Rust has no way left to reach the memory without a new claim.
+    unsafe fn end_claim(&mut self) {}
+
+    /// The stream hooks of the memory.
+    fn hook(&self) -> Option<&dyn DeviceOwner> {
+        None
+    }
+}
+
+impl<O: DeviceOwner> CustomOwner for O {
+    fn hook(&self) -> Option<&dyn DeviceOwner> {
+        Some(self)
+    }
+}
+
+/// A buffer or tensor that holds an [`Owner`], and can give it up.
+pub(crate) trait Lender: Send + Sync {
+    fn owner(&self) -> &Owner;
+
+    /// Moves the owner out, and leaves `self` with no access to the memory.
+    fn vacate(&mut self) -> Owner;
+}
+
+// SAFETY: an allocation is plain memory, exported values and custom owners are `Send`, and whoever
+// hands in a foreign tensor vouches that its deleter may run on any thread.
+unsafe impl Send for Owner {}
+// SAFETY: `&Owner` reaches only custom owners, which are `Sync`, and never an exported value.
+unsafe impl Sync for Owner {}
+
+impl Drop for Owner {
+    /// This is small, cannot unwind and passes no address on, so a tensor can stay in registers.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn drop(&mut self) {
+        match *self.kind {
+            OwnerKind::Nothing => {}
+            OwnerKind::Foreign { tensor, deleter, .. } => {
+                if let Some(deleter) = deleter {
+                    // SAFETY: `foreign` was given this tensor with its deleter, and a drop runs once.
+                    unsafe { deleter(tensor.as_ptr()) }
+                }
+            }
+            _ => release(mem::replace(&mut self.kind, ManuallyDrop::new(OwnerKind::Nothing))),
+        }
+    }
+}
+
+#[inline(never)]
+#[expect(improper_ctypes_definitions, reason = "the ABI only says that it cannot unwind")]
+extern "C" fn release(kind: ManuallyDrop<OwnerKind>) {
+    match ManuallyDrop::into_inner(kind) {
+        OwnerKind::Export(head) => {
+            // SAFETY: the head of an `Export` is initialised.
+            if let Some(deleter) = unsafe { head.as_ref() }.managed.deleter {
+                // SAFETY: this is the export's own deleter, and its only owner is being dropped.
+                unsafe { deleter(head.as_ptr().cast()) }
+            }
+        }
+        kind @ OwnerKind::Heap(_) => drop(kind),
+        kind => teardown::run(move || drop(kind)),
+    }
+}
+
+impl Owner {
+    /// For memory that is empty or never freed.
+    pub(crate) const NONE: Self = Self::new(OwnerKind::Nothing);
+
+    #[inline]
+    const fn new(kind: OwnerKind) -> Self {
+        Self { kind: ManuallyDrop::new(kind), ticket: None }
+    }
+
+    #[inline]
+    pub(crate) fn heap(allocation: Allocation) -> Self {
+        Self::new(OwnerKind::Heap(allocation))
+    }
+
+    #[inline]
+    pub(crate) fn custom(owner: Box<dyn CustomOwner>) -> Self {
+        Self::new(OwnerKind::Custom(owner))
+    }
+
+    /// Owns an export.
+    ///
+    /// # Safety
+    ///
+    /// The caller gives up an initialised head, whose deleter frees it. Its `lender` and `custom`
+    /// stay borrowed until then.
+    #[inline]
+    pub(super) unsafe fn export(head: NonNull<ExportHead>) -> Self {
+        Self::new(OwnerKind::Export(head))
+    }
+
+    /// Owns a foreign managed tensor.
+    ///
+    /// # Safety
+    ///
+    /// `deleter` may be called once with `tensor`, on any thread. If there are `flags`, `T` is
+    /// `DLManagedTensorVersioned`.
+    #[inline]
+    pub(super) unsafe fn foreign<T>(
+        tensor: NonNull<T>,
+        deleter: Option<unsafe extern "C" fn(*mut T)>,
+        flags: Option<u8>,
+    ) -> Self {
+        // SAFETY: thin pointers are ABI-compatible, so the function may be called at either type.
+        let deleter = unsafe {
+            mem::transmute::<
+                Option<unsafe extern "C" fn(*mut T)>,
+                Option<unsafe extern "C" fn(*mut c_void)>,
+            >(deleter)
+        };
+        Self::new(OwnerKind::Foreign { tensor: tensor.cast(), deleter, flags })
+    }
+
+    /// The versioned header that this owns, if it has one with these flags. To give the header
+    /// away, forget the owner.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn header(&self, wanted: u64) -> Option<*mut DLManagedTensorVersioned> {
+        let (header, flags) = match *self.kind {
+            // SAFETY: the head of an `Export` is initialised.
+            OwnerKind::Export(head) => (head.cast(), unsafe { head.as_ref() }.managed.flags),
+            OwnerKind::Foreign { tensor, flags, .. } => {
+                (tensor.cast(), u64::from(flags?) & !DLPACK_FLAG_BITMASK_IS_COPIED)
+            }
+            _ => return None,
+        };
+        (flags == wanted).then_some(header.as_ptr())
+    }
+
+    /// Whether it is a plain Rust allocation.
+    #[inline]
+    pub(crate) fn is_heap(&self) -> bool {
+        matches!(*self.kind, OwnerKind::Heap(_))
+    }
+
+    /// Whether it is a foreign tensor that its producer copied for this exchange.
+    pub(crate) fn is_copied(&self) -> bool {
+        let OwnerKind::Foreign { flags: Some(flags), .. } = *self.kind else { return false };
+        u64::from(flags) & DLPACK_FLAG_BITMASK_IS_COPIED != 0
+    }
+
+    #[inline]
+    pub(crate) fn take(&mut self) -> Self {
+        mem::replace(self, Self::NONE)
+    }
+
+    /// A number that no other owner will ever have, unless the numbers have run out.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn issue_ticket(&mut self) -> Option<NonZeroUsize> {
+        static NEXT: AtomicUsize = AtomicUsize::new(1);
+        let next = NEXT.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |n| n.checked_add(1));
+        self.ticket = next.ok().and_then(NonZeroUsize::new);
+        self.ticket
+    }
+
+    #[inline]
+    pub(crate) fn ticket(&self) -> Option<NonZeroUsize> {
+        self.ticket
+    }
+
+    /// Two owners of the same memory, which lives until both are dropped.
+    pub(crate) fn share(mut self) -> [Self; 2] {
+        // Otherwise each import of one tensor would wrap it in one more share.
+        while self.unshare() {}
+        let shared = Arc::new(self);
+        [Arc::clone(&shared), shared].map(|shared| Self::new(OwnerKind::Shared(shared)))
+    }
+
+    /// Undoes [`share`](Self::share), if the other owner is gone. Returns whether it did.
+    pub(crate) fn unshare(&mut self) -> bool {
+        let OwnerKind::Shared(shared) = &mut *self.kind else { return false };
+        let Some(inner) = Arc::get_mut(shared).map(Self::take) else { return false };
+        *self = inner;
+        true
+    }
+}
