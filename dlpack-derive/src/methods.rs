@@ -2,43 +2,55 @@
 //!
 //! The block is handled as tokens, so the user's methods pass through unparsed.
 
+use crate::derives::attributes::{Options, keys};
+use crate::derives::errors::Errors;
 use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 use quote::quote;
 use syn::parse::{ParseStream, Parser};
-use syn::{Attribute, Error, Path, Result, Token};
+use syn::{Attribute, Error, Path, Result, Token, parse_quote};
+
+keys! {
+    pub enum MethodsKey {
+        Crate = "crate" => "crate = my_dlpack",
+    }
+}
 
 /// On a mistake the block is still emitted, so that no second error follows from its absence.
-pub(crate) fn expand(attr: TokenStream, item: TokenStream) -> TokenStream {
-    try_expand(attr, item.clone()).unwrap_or_else(|error| {
+pub(crate) fn expand(options: TokenStream, item: TokenStream) -> TokenStream {
+    let mut errors = Errors::default();
+    let runtime = runtime_path(options, &mut errors);
+    if !errors.is_empty() {
+        return quote!(#errors #item);
+    }
+    extend(&runtime, item.clone()).unwrap_or_else(|error| {
         let error = error.into_compile_error();
         quote!(#error #item)
     })
 }
 
-fn try_expand(attr: TokenStream, item: TokenStream) -> Result<TokenStream> {
-    let runtime = runtime_path.parse2(attr)?;
+fn extend(runtime: &Path, item: TokenStream) -> Result<TokenStream> {
     let (attributes, mut header, body) = split_block.parse2(item)?;
 
     let mut methods = body.stream();
-    methods.extend(protocol(&runtime));
+    methods.extend(protocol(runtime));
     let mut extended = Group::new(Delimiter::Brace, methods);
     extended.set_span(body.span());
     header.push(extended.into());
     Ok(quote!(#(#attributes)* #(#header)*))
 }
 
-fn runtime_path(input: ParseStream<'_>) -> Result<TokenStream> {
-    if input.is_empty() {
-        return Ok(quote!(::dlpack_runtime));
-    }
-    if !input.peek(Token![crate]) {
-        return Err(input.error("the only option of `#[dlpack_methods]` is `crate = path`"));
-    }
-    input.parse::<Token![crate]>()?;
-    input.parse::<Token![=]>()?;
-    let path = input.call(Path::parse_mod_style)?;
-    input.parse::<Option<Token![,]>>()?;
-    Ok(quote!(#path))
+fn runtime_path(list: TokenStream, errors: &mut Errors) -> Path {
+    let mut runtime = parse_quote!(::dlpack_runtime);
+    let mut options = Options::default();
+    options.add(list, errors);
+    let unknown = |_: &str| "the only option of `#[dlpack_methods]` is `crate = path`".into();
+    options.read(errors, unknown, |key, option, errors| {
+        match key {
+            MethodsKey::Crate => runtime = option.parsed(errors)?.value,
+        }
+        Some(())
+    });
+    runtime
 }
 
 /// Splits `#[pymethods] impl Class { .. }` into its attributes, its header and its body.
@@ -58,7 +70,7 @@ fn split_block(input: ParseStream<'_>) -> Result<(Vec<Attribute>, Vec<TokenTree>
     }
 }
 
-fn protocol(runtime: &TokenStream) -> TokenStream {
+fn protocol(runtime: &Path) -> TokenStream {
     let support = quote!(#runtime::__private::python);
     let pyo3 = quote!(#support::pyo3);
     let option = quote!(::core::option::Option);

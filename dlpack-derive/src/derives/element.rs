@@ -1,6 +1,6 @@
 //! `#[derive(Element)]`: its rules and its expansion.
 
-use super::attributes::keys;
+use super::attributes::{Options, TypeKey};
 use super::errors::Errors;
 use super::expand::{Checks, Header, declare, probes, scoped, through};
 use super::model::{Field, Model, is_phantom, representation};
@@ -34,13 +34,34 @@ pub fn expand(model: &Model, errors: &mut Errors) -> TokenStream {
 }
 
 fn takes_no_roles(model: &Model, errors: &mut Errors) {
-    let on_type = model.options.keys.iter().filter(|key| *key != "crate" && *key != "bound");
+    let on_type = model.options.given().filter(|(_, key)| !suits_an_element(*key));
     // The model has reported the mistakes in these already.
-    let on_field = |field: &Field| keys(&field.syntax.attrs, &mut Errors::default());
-    let on_fields = model.fields.iter().filter(|field| !field.options.lost).flat_map(on_field);
-    for key in on_type.cloned().chain(on_fields) {
+    let on_field = |field: &Field| Options::among(&field.syntax.attrs, &mut Errors::default());
+    let on_fields: Vec<_> =
+        model.fields.iter().filter(|field| !field.options.lost).map(on_field).collect();
+    for key in on_type.map(|(key, _)| key).chain(on_fields.iter().flat_map(Options::keys)) {
         let message = format!("`{key}` means nothing to an element; put it on the tensor type");
         errors.at(key, message);
+    }
+}
+
+fn suits_an_element(key: TypeKey) -> bool {
+    match key {
+        TypeKey::Bound | TypeKey::Crate => true,
+        TypeKey::Shape
+        | TypeKey::Strides
+        | TypeKey::Offset
+        | TypeKey::Dtype
+        | TypeKey::Data
+        | TypeKey::DataMut
+        | TypeKey::Bytes
+        | TypeKey::Order
+        | TypeKey::Device
+        | TypeKey::ReadOnly
+        | TypeKey::From
+        | TypeKey::Check
+        | TypeKey::Builder
+        | TypeKey::Python => false,
     }
 }
 

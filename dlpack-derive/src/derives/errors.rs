@@ -1,4 +1,4 @@
-//! The mistakes found in one derive input, kept so that one build shows them all.
+//! The mistakes found in one macro's input, kept so that one build shows them all.
 
 use proc_macro2::TokenStream;
 use quote::ToTokens;

@@ -1,9 +1,9 @@
 //! The derives, as a function from tokens to tokens: attributes, then the model, then the rules,
 //! then the expansion. Nothing here touches `proc_macro`, so tests and fuzzers can include it.
 
-mod attributes;
+pub mod attributes;
 mod element;
-mod errors;
+pub mod errors;
 mod expand;
 mod model;
 mod rules;

@@ -1,22 +1,24 @@
 //! The options on a field.
 
-use super::on_type;
-use super::options::{Known, Setting, written};
+use super::options::{Options, Setting, Written};
+use super::{Key, TypeKey, keys};
 use crate::derives::errors::Errors;
 use proc_macro2::{Ident, TokenStream};
 use syn::Attribute;
 
-pub const KNOWN: &[Known] = &[
-    Known { key: "data", example: "data" },
-    Known { key: "shape", example: "shape" },
-    Known { key: "strides", example: "strides" },
-    Known { key: "offset", example: "offset" },
-    Known { key: "device", example: "device" },
-    Known { key: "dtype", example: "dtype" },
-    Known { key: "default", example: "default = 1.0" },
-    Known { key: "copy", example: "data, copy" },
-    Known { key: "bytes", example: "strides, bytes" },
-];
+keys! {
+    pub enum FieldKey {
+        Data = "data" | "buffer" | "storage" => "data",
+        Shape = "shape" | "dims" | "size" | "sizes" => "shape",
+        Strides = "strides" => "strides",
+        Offset = "offset" => "offset",
+        Device = "device" => "device",
+        Dtype = "dtype" => "dtype",
+        Default = "default" | "skip" | "ignore" => "default = 1.0",
+        Copy = "copy" => "data, copy",
+        Bytes = "bytes" => "strides, bytes",
+    }
+}
 
 /// The part of a tensor that a field holds.
 #[derive(Clone, Copy, PartialEq)]
@@ -27,6 +29,20 @@ pub enum Role {
     Offset,
     Device,
     Dtype,
+}
+
+impl Role {
+    /// The option that gives a field this role.
+    pub fn key(self) -> FieldKey {
+        match self {
+            Self::Data => FieldKey::Data,
+            Self::Shape => FieldKey::Shape,
+            Self::Strides => FieldKey::Strides,
+            Self::Offset => FieldKey::Offset,
+            Self::Device => FieldKey::Device,
+            Self::Dtype => FieldKey::Dtype,
+        }
+    }
 }
 
 #[derive(Default)]
@@ -43,44 +59,45 @@ pub struct FieldOptions {
 impl FieldOptions {
     pub fn read(attributes: &[Attribute], errors: &mut Errors) -> Self {
         let mut options = Self::default();
-        for option in written(attributes, &mut options.lost, errors) {
-            let Some(known) = KNOWN.iter().find(|known| option.key == known.key) else {
-                option.unknown(KNOWN, on_type::KNOWN, "the type", errors);
-                options.lost = true;
-                continue;
-            };
-            if known.key == "default" {
-                let value = option.has_value().then(|| option.expression(known, errors));
-                options.default = Some(option.with(value.flatten().map(|given| given.value)));
-                continue;
-            }
-            options.lost |= option.has_value();
-            let key = option.flag(errors);
-            match known.key {
-                "copy" => options.copy = Some(key),
-                "bytes" => options.bytes = Some(key),
-                "data" => options.assign(key, Role::Data, errors),
-                "shape" => options.assign(key, Role::Shape, errors),
-                "strides" => options.assign(key, Role::Strides, errors),
-                "offset" => options.assign(key, Role::Offset, errors),
-                "device" => options.assign(key, Role::Device, errors),
-                _ => options.assign(key, Role::Dtype, errors),
-            }
-        }
-        options
+        let unknown = |word: &str| {
+            TypeKey::misplaced(word, "the type").unwrap_or_else(|| FieldKey::unknown(word))
+        };
+        let lost =
+            Options::among(attributes, errors)
+                .read(errors, unknown, |key, option, errors| options.set(key, option, errors));
+        Self { lost, ..options }
     }
 
-    fn assign(&mut self, key: Ident, role: Role, errors: &mut Errors) {
+    fn set(&mut self, key: FieldKey, option: &Written, errors: &mut Errors) -> Option<()> {
+        match key {
+            FieldKey::Data => self.assign(Role::Data, option, errors)?,
+            FieldKey::Shape => self.assign(Role::Shape, option, errors)?,
+            FieldKey::Strides => self.assign(Role::Strides, option, errors)?,
+            FieldKey::Offset => self.assign(Role::Offset, option, errors)?,
+            FieldKey::Device => self.assign(Role::Device, option, errors)?,
+            FieldKey::Dtype => self.assign(Role::Dtype, option, errors)?,
+            FieldKey::Copy => option.flag(&mut self.copy, errors)?,
+            FieldKey::Bytes => option.flag(&mut self.bytes, errors)?,
+            FieldKey::Default => {
+                let value = option.has_value().then(|| option.expression(errors));
+                self.default = Some(option.with(value.flatten().map(|given| given.value)));
+            }
+        }
+        Some(())
+    }
+
+    fn assign(&mut self, role: Role, option: &Written, errors: &mut Errors) -> Option<()> {
+        let (key, alone) = (&option.key, option.alone(errors));
         let Some(first) = &self.role else {
-            self.role = Some(Setting { key, value: role });
-            return;
+            self.role = Some(option.with(role));
+            return alone;
         };
         let message = format!(
             "a field has one role, and this one is already `{}`; move `{key}` to another field",
             first.key
         );
         errors.at(key, message);
-        self.lost = true;
+        None
     }
 
     pub fn plays(&self, role: Role) -> bool {

@@ -1,31 +1,34 @@
 //! The options on a type.
 
-use super::field;
-use super::options::{Known, Setting, Written, well_formed, written};
+use super::field::FieldKey;
+use super::options::{Options, Setting, Written, as_text, well_formed};
+use super::{Key, keys};
 use crate::derives::errors::{Errors, listed, nearest};
 use crate::derives::syntax::{is_punct, sole, split, trees};
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use syn::punctuated::Punctuated;
 use syn::{Attribute, LitStr, Path, Token, Type, WherePredicate};
 
-pub const KNOWN: &[Known] = &[
-    Known { key: "shape", example: "shape = [height, width, 3]" },
-    Known { key: "strides", example: "strides = [pitch, 1]" },
-    Known { key: "offset", example: "offset = self.start" },
-    Known { key: "dtype", example: "dtype = self.dtype()" },
-    Known { key: "data", example: "data = &self.pixels[..]" },
-    Known { key: "data_mut", example: "data_mut = &mut self.pixels[..]" },
-    Known { key: "bytes", example: "bytes" },
-    Known { key: "order", example: "order = \"F\"" },
-    Known { key: "device", example: "device = \"cuda\"" },
-    Known { key: "read_only", example: "read_only" },
-    Known { key: "from", example: "from = Raw" },
-    Known { key: "check", example: "check = Self::validate" },
-    Known { key: "builder", example: "builder" },
-    Known { key: "python", example: "python" },
-    Known { key: "bound", example: "bound = \"T: Element\"" },
-    Known { key: "crate", example: "crate = my_dlpack" },
-];
+keys! {
+    pub enum TypeKey {
+        Shape = "shape" | "dims" | "size" | "sizes" => "shape = [height, width, 3]",
+        Strides = "strides" => "strides = [pitch, 1]",
+        Offset = "offset" => "offset = self.start",
+        Dtype = "dtype" => "dtype = self.dtype()",
+        Data = "data" | "buffer" | "storage" => "data = &self.pixels[..]",
+        DataMut = "data_mut" => "data_mut = &mut self.pixels[..]",
+        Bytes = "bytes" => "bytes",
+        Order = "order" | "layout" => "order = \"F\"",
+        Device = "device" => "device = \"cuda\"",
+        ReadOnly = "read_only" => "read_only",
+        From = "from" | "try_from" => "from = Raw",
+        Check = "check" | "validate" => "check = Self::validate",
+        Builder = "builder" => "builder",
+        Python = "python" | "pyo3" => "python",
+        Bound = "bound" => "bound = \"T: Element\"",
+        Crate = "crate" => "crate = my_dlpack",
+    }
+}
 
 /// The names that `Device` parses, each with its constant in `ffi`.
 const DEVICES: &[(&str, &str)] = &[
@@ -87,47 +90,54 @@ pub struct TypeOptions {
 impl TypeOptions {
     pub fn read(attributes: &[Attribute], errors: &mut Errors) -> Self {
         let mut options = Self::default();
-        for option in written(attributes, &mut options.lost, errors) {
-            match KNOWN.iter().find(|known| option.key == known.key) {
-                Some(known) if options.set(&option, known, errors).is_some() => {
-                    options.keys.push(option.key);
-                    continue;
-                }
-                Some(_) => {}
-                None => option.unknown(KNOWN, field::KNOWN, "a field", errors),
-            }
-            options.lost = true;
-        }
-        options
+        let unknown = |word: &str| {
+            FieldKey::misplaced(word, "a field").unwrap_or_else(|| TypeKey::unknown(word))
+        };
+        let lost =
+            Options::among(attributes, errors).read(errors, unknown, |key, option, errors| {
+                options.set(key, option, errors)?;
+                options.keys.push(option.key.clone());
+                Some(())
+            });
+        Self { lost, ..options }
     }
 
-    fn set(&mut self, option: &Written, known: &Known, errors: &mut Errors) -> Option<()> {
-        match known.key {
-            "shape" => self.shape = Some(sizes(option.code(known, errors)?, errors)?),
-            "strides" => self.strides = Some(sizes(option.code(known, errors)?, errors)?),
-            "offset" => self.offset = Some(option.code(known, errors)?),
-            "dtype" => self.dtype = Some(option.code(known, errors)?),
-            "data" => self.data = Some(option.code(known, errors)?),
-            "data_mut" => self.data_mut = Some(option.code(known, errors)?),
-            "check" => self.check = Some(option.code(known, errors)?),
-            "order" => self.order = Some(order(option.text(known, errors)?, errors)?),
-            "device" => self.device = Some(device(option.text(known, errors)?, errors)?),
-            "bound" => self.bound = Some(bound(&option.text(known, errors)?.value, errors)?),
-            "from" => self.from = Some(option.parsed(known, errors)?),
-            "crate" => self.krate = Some(option.parsed(known, errors)?.value),
-            flag => {
-                self.lost |= option.has_value();
-                let key = Some(option.flag(errors));
-                match flag {
-                    "bytes" => self.bytes = key,
-                    "read_only" => self.read_only = key,
-                    "builder" => self.builder = key,
-                    _ => self.python = key,
-                }
-            }
+    fn set(&mut self, key: TypeKey, option: &Written, errors: &mut Errors) -> Option<()> {
+        match key {
+            TypeKey::Shape => self.shape = Some(sizes(option.code(errors)?, errors)?),
+            TypeKey::Strides => self.strides = Some(sizes(option.code(errors)?, errors)?),
+            TypeKey::Offset => self.offset = Some(option.code(errors)?),
+            TypeKey::Dtype => self.dtype = Some(dtype(option.expression(errors)?, errors)?),
+            TypeKey::Data => self.data = Some(option.code(errors)?),
+            TypeKey::DataMut => self.data_mut = Some(option.code(errors)?),
+            TypeKey::Bytes => option.flag(&mut self.bytes, errors)?,
+            TypeKey::Order => self.order = Some(order(option.text(errors)?, errors)?),
+            TypeKey::Device => self.device = Some(device(option.text(errors)?, errors)?),
+            TypeKey::ReadOnly => option.flag(&mut self.read_only, errors)?,
+            TypeKey::From => self.from = Some(option.parsed(errors)?),
+            TypeKey::Check => self.check = Some(option.code(errors)?),
+            TypeKey::Builder => option.flag(&mut self.builder, errors)?,
+            TypeKey::Python => option.flag(&mut self.python, errors)?,
+            TypeKey::Bound => self.bound = Some(bound(&option.text(errors)?.value, errors)?),
+            TypeKey::Crate => self.krate = Some(option.parsed(errors)?.value),
         }
         Some(())
     }
+
+    /// Each of `keys`, and which option it is.
+    pub fn given(&self) -> impl Iterator<Item = (&Ident, TypeKey)> {
+        self.keys.iter().filter_map(|key| Some((key, TypeKey::named(&key.to_string())?)))
+    }
+}
+
+fn dtype(setting: Setting<TokenStream>, errors: &mut Errors) -> Option<Setting<TokenStream>> {
+    if as_text(&setting.value).is_none() {
+        return Some(setting);
+    }
+    let message =
+        "`dtype` takes an expression, not a string; write a value such as `DataType::F32`";
+    errors.at(setting.value, message);
+    None
 }
 
 fn sizes(setting: Setting<TokenStream>, errors: &mut Errors) -> Option<Setting<Sizes>> {
@@ -159,14 +169,12 @@ fn sizes(setting: Setting<TokenStream>, errors: &mut Errors) -> Option<Setting<S
 
 fn order(setting: Setting<LitStr>, errors: &mut Errors) -> Option<Setting<bool>> {
     let Setting { key, value } = setting;
-    match value.value().as_str() {
-        "C" => Some(Setting { key, value: false }),
-        "F" => Some(Setting { key, value: true }),
-        _ => {
-            errors.at(value, "expected \"C\" for row-major or \"F\" for column-major");
-            None
-        }
+    let text = value.value();
+    if text != "C" && text != "F" {
+        errors.at(value, "expected \"C\" for row-major or \"F\" for column-major");
+        return None;
     }
+    Some(Setting { key, value: text == "F" })
 }
 
 fn device(setting: Setting<LitStr>, errors: &mut Errors) -> Option<Setting<(LitStr, Ident)>> {

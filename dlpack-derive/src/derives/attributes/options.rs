@@ -1,18 +1,12 @@
-//! The grammar that every `#[dlpack(...)]` shares: `key` and `key = value`, with commas between.
+//! The grammar that the options of every macro share: `key` and `key = value`, with commas between.
 
-use crate::derives::errors::{Errors, listed, nearest};
+use super::{Key, TypeKey};
+use crate::derives::errors::Errors;
 use crate::derives::syntax::{first_fault, is_punct, keep_precedence, sole, split, trees};
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::parse::Parse;
 use syn::{Attribute, Lit, LitStr, Meta};
-
-/// An option that one place accepts.
-pub struct Known {
-    pub key: &'static str,
-    /// How it is written, for messages.
-    pub example: &'static str,
-}
 
 /// An option with its value read.
 pub struct Setting<T> {
@@ -26,85 +20,115 @@ impl<T> Setting<T> {
     }
 }
 
-/// An option as it was written.
-pub struct Written {
-    pub key: Ident,
-    rest: Vec<TokenTree>,
+/// The options of one place, as they were written.
+#[derive(Default)]
+pub struct Options {
+    /// Each key, and the tokens after it.
+    entries: Vec<Setting<Vec<TokenTree>>>,
+    /// An option was unreadable.
+    lost: bool,
 }
 
-/// The options of every `#[dlpack(...)]` among `attributes`. Sets `lost` if one is unreadable.
-pub fn written(attributes: &[Attribute], lost: &mut bool, errors: &mut Errors) -> Vec<Written> {
-    let mut options: Vec<Written> = Vec::new();
-    for attribute in attributes.iter().filter(|a| a.path().is_ident("dlpack")) {
-        let Meta::List(list) = &attribute.meta else {
-            errors.at(attribute, "expected options in parentheses: `#[dlpack(...)]`");
-            *lost = true;
-            continue;
-        };
-        for entry in split(list.tokens.clone(), &["from"]) {
+impl Options {
+    /// The options of every `#[dlpack(...)]` among `attributes`.
+    pub fn among(attributes: &[Attribute], errors: &mut Errors) -> Self {
+        let mut options = Self::default();
+        for attribute in attributes.iter().filter(|a| a.path().is_ident("dlpack")) {
+            if let Meta::List(list) = &attribute.meta {
+                options.add(list.tokens.clone(), errors);
+            } else {
+                errors.at(attribute, "expected options in parentheses: `#[dlpack(...)]`");
+                options.lost = true;
+            }
+        }
+        options
+    }
+
+    /// Adds what stands in the parentheses of one attribute.
+    pub fn add(&mut self, list: TokenStream, errors: &mut Errors) {
+        // In a type, as in `from = Raw<A, B>`, a comma between angles does not end the option.
+        for entry in split(list, &[TypeKey::From.name()]) {
             let mut rest = trees(&entry).into_iter();
-            match rest.next() {
-                Some(TokenTree::Ident(key)) if options.iter().any(|seen| seen.key == key) => {
-                    errors.at(&key, format!("`{key}` is given twice; remove one"));
-                }
-                Some(TokenTree::Ident(key)) => options.push(Written { key, rest: rest.collect() }),
-                _ => {
-                    errors.at(entry, "expected the name of an option, such as `data` or `shape`");
-                    *lost = true;
-                }
+            let Some(TokenTree::Ident(key)) = rest.next() else {
+                errors.at(entry, "expected the name of an option, such as `data` or `shape`");
+                self.lost = true;
+                continue;
+            };
+            if self.keys().any(|seen| *seen == key) {
+                errors.at(&key, format!("`{key}` is given twice; remove one"));
+            } else {
+                self.entries.push(Setting { key, value: rest.collect() });
             }
         }
     }
-    options
+
+    pub fn keys(&self) -> impl Iterator<Item = &Ident> {
+        self.entries.iter().map(|entry| &entry.key)
+    }
+
+    /// Gives `set` each option that is a `K`, and reports any other in the words of `unknown`.
+    /// `set` gives `None` for what it could not read. Returns whether any option was lost.
+    pub fn read<K: Key>(
+        self,
+        errors: &mut Errors,
+        unknown: impl Fn(&str) -> String,
+        mut set: impl FnMut(K, &Written, &mut Errors) -> Option<()>,
+    ) -> bool {
+        let mut lost = self.lost;
+        for Setting { key, value: rest } in self.entries {
+            let word = key.to_string();
+            if let Some(known) = K::named(&word) {
+                let option = Written { key, example: known.example(), rest };
+                lost |= set(known, &option, errors).is_none();
+            } else {
+                errors.at(key, unknown(&word));
+                lost = true;
+            }
+        }
+        lost
+    }
 }
 
-/// The names of the options among `attributes`, for places that take none.
-pub fn keys(attributes: &[Attribute], errors: &mut Errors) -> Vec<Ident> {
-    let options = written(attributes, &mut false, errors);
-    options.into_iter().map(|option| option.key).collect()
+/// An option whose key is known, and whose value is yet to be read.
+pub struct Written {
+    pub key: Ident,
+    example: &'static str,
+    rest: Vec<TokenTree>,
 }
 
 impl Written {
-    /// Reports a key that `here` lacks. It may belong in the `other` place, called `place`.
-    pub fn unknown(&self, here: &[Known], other: &[Known], place: &str, errors: &mut Errors) {
-        let key = self.key.to_string();
-        let names = || here.iter().map(|known| known.key);
-        let message = if let Some(known) = other.iter().find(|known| known.key == key) {
-            format!("`{key}` belongs on {place}: move `#[dlpack({})]` there", known.example)
-        } else if let Some(near) = nearest(&key, names()).or_else(|| synonym(&key, here)) {
-            format!("unknown option `{key}`; did you mean `{near}`?")
-        } else {
-            format!("unknown option `{key}`; expected one of {}", listed(names()))
-        };
-        errors.at(&self.key, message);
-    }
-
     pub fn has_value(&self) -> bool {
         !self.rest.is_empty()
     }
 
-    /// Reads `key` alone. It is still taken as set when more follows.
-    pub fn flag(&self, errors: &mut Errors) -> Ident {
+    /// Reads `key` alone into `flag`. It is set even when more follows.
+    pub fn flag(&self, flag: &mut Option<Ident>, errors: &mut Errors) -> Option<()> {
+        *flag = Some(self.key.clone());
+        self.alone(errors)
+    }
+
+    /// Checks that nothing follows the key.
+    pub fn alone(&self, errors: &mut Errors) -> Option<()> {
         let key = &self.key;
         match self.rest.first() {
-            None => {}
+            None => return Some(()),
             Some(next @ TokenTree::Ident(_)) => errors.at(next, "expected a `,` before this"),
             Some(_) => errors.at(
                 self.rest.iter().cloned().collect::<TokenStream>(),
                 format!("`{key}` takes no value here; write `{key}` alone"),
             ),
         }
-        key.clone()
+        None
     }
 
     /// What follows the `=`.
-    fn value(&self, known: &Known, errors: &mut Errors) -> Option<TokenStream> {
+    fn value(&self, errors: &mut Errors) -> Option<TokenStream> {
         match self.rest.as_slice() {
             [equals, value @ ..] if is_punct(equals, '=') && !value.is_empty() => {
                 Some(value.iter().cloned().collect())
             }
             _ => {
-                let Known { key, example } = known;
+                let Self { key, example, .. } = self;
                 errors.at(&self.key, format!("`{key}` needs a value here, as in `{example}`"));
                 None
             }
@@ -116,32 +140,32 @@ impl Written {
     }
 
     /// Reads `key = expression`.
-    pub fn expression(&self, known: &Known, errors: &mut Errors) -> Option<Setting<TokenStream>> {
-        let value = self.value(known, errors)?;
+    pub fn expression(&self, errors: &mut Errors) -> Option<Setting<TokenStream>> {
+        let value = self.value(errors)?;
         well_formed(&value, errors).then(|| self.with(keep_precedence(&value)))
     }
 
     /// Reads `key = expression`, where a string cannot be meant.
-    pub fn code(&self, known: &Known, errors: &mut Errors) -> Option<Setting<TokenStream>> {
-        self.expression(known, errors).filter(|setting| self.unquoted(&setting.value, errors))
+    pub fn code(&self, errors: &mut Errors) -> Option<Setting<TokenStream>> {
+        self.expression(errors).filter(|setting| self.unquoted(&setting.value, errors))
     }
 
     /// Reads `key = Type` or `key = path`.
-    pub fn parsed<T: Parse>(&self, known: &Known, errors: &mut Errors) -> Option<Setting<T>> {
-        let value = self.value(known, errors).filter(|value| self.unquoted(value, errors))?;
+    pub fn parsed<T: Parse>(&self, errors: &mut Errors) -> Option<Setting<T>> {
+        let value = self.value(errors).filter(|value| self.unquoted(value, errors))?;
         let parsed = syn::parse2(value.clone());
         if parsed.is_err() {
-            errors.at(value, format!("expected a name, as in `{}`", known.example));
+            errors.at(value, format!("expected a name, as in `{}`", self.example));
         }
         Some(self.with(parsed.ok()?))
     }
 
     /// Reads `key = "text"`.
-    pub fn text(&self, known: &Known, errors: &mut Errors) -> Option<Setting<LitStr>> {
-        let value = self.value(known, errors)?;
+    pub fn text(&self, errors: &mut Errors) -> Option<Setting<LitStr>> {
+        let value = self.value(errors)?;
         let text = as_text(&value);
         if text.is_none() {
-            errors.at(value, format!("expected a string, as in `{}`", known.example));
+            errors.at(value, format!("expected a string, as in `{}`", self.example));
         }
         Some(self.with(text?))
     }
@@ -149,13 +173,7 @@ impl Written {
     fn unquoted(&self, value: &TokenStream, errors: &mut Errors) -> bool {
         let Some(text) = as_text(value) else { return true };
         let key = &self.key;
-        let message = if key == "dtype" {
-            "`dtype` takes an expression, not a string; write a value such as `DataType::F32`"
-                .into()
-        } else {
-            format!("`{key}` takes no quotes; write `{key} = {}`", text.value())
-        };
-        errors.at(value, message);
+        errors.at(value, format!("`{key}` takes no quotes; write `{key} = {}`", text.value()));
         false
     }
 }
@@ -168,24 +186,9 @@ pub fn well_formed(expression: &TokenStream, errors: &mut Errors) -> bool {
     fault.is_none()
 }
 
-fn as_text(tokens: &TokenStream) -> Option<LitStr> {
+pub fn as_text(tokens: &TokenStream) -> Option<LitStr> {
     match syn::parse2(sole(tokens)?.into_token_stream()) {
         Ok(Lit::Str(text)) => Some(text),
         _ => None,
     }
-}
-
-/// The option that another library's word stands for.
-fn synonym(word: &str, here: &[Known]) -> Option<&'static str> {
-    let key = match word {
-        "skip" | "ignore" => "default",
-        "dims" | "size" | "sizes" => "shape",
-        "buffer" | "storage" => "data",
-        "layout" => "order",
-        "validate" => "check",
-        "try_from" => "from",
-        "pyo3" => "python",
-        _ => return None,
-    };
-    here.iter().any(|known| known.key == key).then_some(key)
 }

@@ -1,19 +1,16 @@
 //! What an enum must look like.
 
-use crate::derives::attributes::keys;
+use crate::derives::attributes::{Options, TypeKey};
 use crate::derives::errors::Errors;
 use crate::derives::model::Model;
 use syn::Data;
-
-/// The options that mean something on an enum whose variants describe themselves.
-const ALLOWED: &[&str] = &["from", "check", "python", "bound", "crate"];
 
 pub fn check(model: &Model, errors: &mut Errors) {
     let Data::Enum(data) = &model.input.data else { return };
     for variant in &data.variants {
         let on_fields = variant.fields.iter().map(|field| &field.attrs);
         for attributes in on_fields.chain([&variant.attrs]) {
-            if let Some(key) = keys(attributes, errors).first() {
+            if let Some(key) = Options::among(attributes, errors).keys().next() {
                 errors.at(key, "a variant takes no options; put them on the type that it holds");
             }
         }
@@ -24,13 +21,32 @@ pub fn check(model: &Model, errors: &mut Errors) {
     if model.variants().is_none() || model.lost() {
         return;
     }
-    for key in &model.options.keys {
-        if key != "builder" && !ALLOWED.iter().any(|allowed| key == allowed) {
-            let message = format!(
-                "each variant of an enum describes itself; move `{key}` to the types that they hold"
-            );
-            errors.at(key, message);
-        }
+    for (key, _) in model.options.given().filter(|(_, key)| describes_the_tensor(*key)) {
+        let message = format!(
+            "each variant of an enum describes itself; move `{key}` to the types that they hold"
+        );
+        errors.at(key, message);
+    }
+}
+
+fn describes_the_tensor(key: TypeKey) -> bool {
+    match key {
+        TypeKey::Shape
+        | TypeKey::Strides
+        | TypeKey::Offset
+        | TypeKey::Dtype
+        | TypeKey::Data
+        | TypeKey::DataMut
+        | TypeKey::Bytes
+        | TypeKey::Order
+        | TypeKey::Device
+        | TypeKey::ReadOnly => true,
+        TypeKey::From
+        | TypeKey::Check
+        | TypeKey::Builder
+        | TypeKey::Python
+        | TypeKey::Bound
+        | TypeKey::Crate => false,
     }
 }
 

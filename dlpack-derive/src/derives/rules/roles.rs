@@ -1,7 +1,7 @@
 //! Roles that are missing or repeated, and options that conflict.
 
 use crate::derives::Derive;
-use crate::derives::attributes::Role;
+use crate::derives::attributes::{Key, Role};
 use crate::derives::errors::Errors;
 use crate::derives::model::{Kind, Model};
 use crate::derives::syntax::sole;
@@ -46,7 +46,7 @@ fn each_role_once(model: &Model, errors: &mut Errors) {
                 "for a field per axis write `#[dlpack({key} = [{first_name}, {}])]` on the type",
                 field.spelling()
             ),
-            _ => "remove one".into(),
+            Role::Data | Role::Offset | Role::Device | Role::Dtype => "remove one".into(),
         };
         errors.at(key, format!("`{first_name}` is already the `{key}` field; {remedy}"));
     }
@@ -63,7 +63,7 @@ fn expressions_stand_alone(model: &Model, errors: &mut Errors) {
         }
         match sole(expression) {
             Some(TokenTree::Ident(name)) if model.field_named(&name).is_some() => {
-                let role = key.to_string().replace("_mut", "");
+                let role = role.key().name();
                 let message = format!(
                     "to give a field this role, put `#[dlpack({role})]` on `{name}` \
                      and remove `{key} = {name}`"
