@@ -20,6 +20,8 @@ mod ort;
 pub mod safetensors;
 
 #[cfg(any(feature = "ndarray", feature = "nalgebra"))]
+mod bools;
+#[cfg(any(feature = "ndarray", feature = "nalgebra"))]
 mod strided;
 
 /// Implements `FromDlpack` for storage that has a shape of its own, and checks it in `Adopt`.

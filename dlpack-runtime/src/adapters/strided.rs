@@ -3,9 +3,10 @@
 use core::marker::PhantomData;
 use core::ptr::NonNull;
 
+use super::bools::check_each_bool;
 use crate::convert::{Access, Facts, Incoming, Rank, Source, Spec};
 use crate::error::Error;
-use crate::tensor::{Address, Descriptor, Link, Loan, check_bools};
+use crate::tensor::{Address, Descriptor, Link, Loan};
 use crate::value::{Device, Element, ElementAxes, ElementType, Layout};
 
 /// The facts of a host array of `T`s with `rank` axes of its own.
@@ -170,36 +171,4 @@ fn holds_whole(layout: &Layout, item: &ElementAxes) -> bool {
     layout.shape()[outer..].iter().map(|&size| size as usize).eq(item.sizes().iter().copied())
         && layout.is_packed_from(outer)
         && layout.axes().take(outer).all(whole)
-}
-
-/// Checks that each element is a valid `bool`. The gaps may hold anything.
-///
-/// # Safety
-///
-/// The tensor has elements of one byte, which are on the host, alive, and not written during the call.
-unsafe fn check_each_bool(tensor: &Descriptor) -> Result<(), Error> {
-    /// # Safety
-    ///
-    /// `first` and the axes describe readable bytes.
-    unsafe fn walk(first: *const u8, shape: &[i64], strides: &[i64]) -> Result<(), Error> {
-        let ([size, shape @ ..], [stride, strides @ ..]) = (shape, strides) else {
-            // SAFETY: with no axes left, `first` is an element.
-            return check_bools(&[unsafe { first.read() }]);
-        };
-        (0..if *stride == 0 { 1 } else { *size }).try_for_each(|index| {
-            // SAFETY: the index is on the axis, so the rest describes a part of the same bytes.
-            unsafe { walk(first.wrapping_offset((index * stride) as isize), shape, strides) }
-        })
-    }
-
-    let layout = tensor.layout();
-    if !tensor.has_private_gaps() && layout.span() <= layout.count() {
-        // SAFETY: the caller vouches for the elements, and the gaps are not private.
-        let span = unsafe { core::slice::from_raw_parts(tensor.start().base, layout.span()) };
-        if check_bools(span).is_ok() {
-            return Ok(());
-        }
-    }
-    // SAFETY: the caller vouches for the elements.
-    unsafe { walk(tensor.first().base, layout.shape(), layout.strides()) }
 }

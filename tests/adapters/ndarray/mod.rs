@@ -1,3 +1,4 @@
+mod bools;
 mod export;
 mod handle;
 mod import;
