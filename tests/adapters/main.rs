@@ -6,6 +6,7 @@ mod arrow;
 mod bytes;
 #[cfg(feature = "candle")]
 mod candle;
+mod chains;
 #[cfg(feature = "image")]
 mod image;
 #[cfg(feature = "nalgebra")]

@@ -1,7 +1,6 @@
 //! Our exports as a consumer sees them, and what their deleter does.
 
 use std::sync::mpsc;
-use std::thread;
 
 use dlpack_runtime::ffi::{self, DLManagedTensorVersioned};
 use dlpack_runtime::{Buffer, FromDlpack, IntoDlpack, ManagedTensor};
@@ -151,30 +150,4 @@ fn a_value_that_crosses_many_times_is_dropped_once() {
     assert_eq!((tensor.data_ptr(), deletions.get()), (data, 0));
     drop(tensor);
     assert_eq!(deletions.get(), 1);
-}
-
-/// One crossing of some memory. Its drop counts only if that memory is still intact.
-#[derive(IntoDlpack)]
-#[dlpack(shape = [_])]
-struct Link(#[dlpack(data)] Buffer<f32>, Count);
-
-impl Drop for Link {
-    fn drop(&mut self) {
-        if *self.0 == [0.0, 1.0] {
-            drop(Tick(self.1.clone()));
-        }
-    }
-}
-
-#[test]
-fn a_long_chain_of_crossings_drops_on_a_small_stack() {
-    const CROSSINGS: usize = 20_000;
-    let drops = Count::default();
-    let chain = (0..CROSSINGS).fold(ramp(2).into_dlpack().unwrap(), |tensor, _| {
-        Link(Buffer::from_dlpack(tensor).unwrap(), drops.clone()).into_dlpack().unwrap()
-    });
-    assert_eq!(drops.get(), 0);
-    let small = thread::Builder::new().stack_size(256 << 10);
-    small.spawn(|| drop(chain)).unwrap().join().unwrap();
-    assert_eq!(drops.get(), CROSSINGS);
 }

@@ -5,6 +5,7 @@ mod allocations;
 mod c_abi;
 #[cfg(feature = "c")]
 mod c_peer;
+mod chains;
 mod dlpark_peer;
 mod exports;
 mod headers;

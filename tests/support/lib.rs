@@ -1,6 +1,7 @@
 //! What the Rust tests share. The root holds what most tests need: `use dlpack_test_support::*`.
 
 pub mod allocator;
+pub mod chains;
 mod drops;
 pub mod floats;
 pub mod header;
