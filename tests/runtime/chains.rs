@@ -109,8 +109,12 @@ fn assert_chain_drops_without_exports<T: Send + 'static>(chain: impl FnOnce(Mana
 #[test]
 fn checked_imports_of_one_tensor_leave_nothing_behind() {
     #[derive(FromDlpack)]
-    #[dlpack(from = ManagedTensor, check = |_| Ok::<(), String>(()))]
+    #[dlpack(from = ManagedTensor, check = accept)]
     struct Checked(ManagedTensor);
+
+    fn accept(_: &Checked) -> Result<(), String> {
+        Ok(())
+    }
 
     impl From<ManagedTensor> for Checked {
         fn from(tensor: ManagedTensor) -> Self {
