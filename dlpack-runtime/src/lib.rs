@@ -73,6 +73,8 @@ mod tensor;
 
 mod storage;
 
+mod signature;
+
 mod convert;
 
 mod adapters;
@@ -86,7 +88,8 @@ pub mod __private;
 
 #[allow(unused_imports, reason = "each adapter is optional")]
 pub use adapters::*;
-pub use convert::{AsDlpack, AsDlpackMut, ExportBuilder, FromDlpack, IntoDlpack, Source};
+pub use convert::export::{AsDlpack, AsDlpackMut, ExportBuilder, IntoDlpack};
+pub use convert::import::{FromDlpack, Source};
 #[cfg(all(feature = "derive", feature = "python"))]
 pub use dlpack_derive::dlpack_methods;
 #[cfg(feature = "derive")]

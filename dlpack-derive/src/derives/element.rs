@@ -72,7 +72,7 @@ fn implement(model: &Model, fields: &[&Field], transparent: bool) -> TokenStream
         let mut named = ty.to_token_stream();
         if !model.is_generic(ty) {
             let alias = format_ident!("__field_{index}");
-            let check = Ends::of(ty).call("check::element", probes(ty, &["ELEMENT"]));
+            let check = Ends::of(ty).call(quote!(check::element), probes(ty, quote!(ELEMENT)));
             aliases.extend(declare(model, &alias, check));
             named = through(&alias, ty);
         }
@@ -85,7 +85,7 @@ fn implement(model: &Model, fields: &[&Field], transparent: bool) -> TokenStream
     for (field, found) in fields.iter().zip(&scalars).skip(1) {
         let (first, name) = (fields[0].name(), field.name());
         let arguments = quote!(#first, #dtype, #axes, #name, #(#found),*);
-        checks.add(Ends::of(field.ty()), "equal_fields", arguments);
+        checks.add(Ends::of(field.ty()), quote!(equal_fields), arguments);
     }
     let bounds: TokenStream =
         types.clone().filter_map(|ty| model.bound(ty, quote!(__dlpack::Element))).collect();
@@ -93,9 +93,9 @@ fn implement(model: &Model, fields: &[&Field], transparent: bool) -> TokenStream
     // No probe sees through a parameter, and there the impl's bound asks for `Pod`.
     let is_pod = match model.is_generic(quote!(Self)) {
         true => quote!(true),
-        false => probes(quote!(Self), &["PLAIN"]),
+        false => probes(quote!(Self), quote!(PLAIN)),
     };
-    checks.add(Ends::of(&model.input.ident), "is_pod", quote!(#sizes, #is_pod));
+    checks.add(Ends::of(&model.input.ident), quote!(is_pod), quote!(#sizes, #is_pod));
 
     let count = fields.len();
     let axis = (!transparent).then(|| quote!(.repeated(#count)));

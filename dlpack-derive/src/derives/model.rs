@@ -93,6 +93,26 @@ impl<'a> Model<'a> {
         self.entries().any(|entry| entry.kind == Kind::Field(field))
     }
 
+    /// One entry for each name in the lists, in the order of their slots in the runtime. A field has
+    /// one slot however often it is named, and each expression has its own.
+    pub fn names(&self) -> Vec<&Entry> {
+        let mut names: Vec<&Entry> = Vec::new();
+        for entry in self.entries() {
+            let is_new = match entry.kind {
+                Kind::Any | Kind::Constant => false,
+                Kind::Field(_) => names.iter().all(|name| name.kind != entry.kind),
+                Kind::Computed | Kind::Mistake => true,
+            };
+            names.extend(is_new.then_some(entry));
+        }
+        names
+    }
+
+    /// The slot of a field that a list names.
+    pub fn slot(&self, field: usize) -> Option<usize> {
+        self.names().iter().position(|name| name.kind == Kind::Field(field))
+    }
+
     /// The expression that gives a whole role, as in `shape = self.dims()`.
     pub fn expression(&self, role: Role) -> Option<(&Ident, &TokenStream)> {
         let options = &self.options;

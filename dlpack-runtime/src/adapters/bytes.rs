@@ -2,35 +2,35 @@
 
 use bytes::{Bytes, BytesMut};
 
-use crate::convert::{
-    Access, Adopt, CopyIn, Description, Facts, Importable, Incoming, Method, Storage, exports,
-};
+use crate::convert::export::{Metadata, Storage, exports};
+use crate::convert::import::{Adopt, CopyIn, Fill, Importable, Incoming, imports};
+use crate::signature::{Access, Signature};
 use crate::tensor::{Loan, Region};
-use crate::{Buffer, Error, FromDlpack, ManagedTensor, Rejected, Source};
+use crate::{Buffer, Error, ManagedTensor, Source};
 
 #[diagnostic::do_not_recommend]
 impl Storage for Bytes {
     // Its clones share the owner, so it cannot return it.
-    const FACTS: Facts =
-        Facts { adopts: true, gives_back: false, ..Facts::flat::<u8>(Access::ReadOnly) };
+    const SIGNATURE: &'static Signature =
+        &Signature { adopts: true, gives_back: false, ..Signature::flat::<u8>(Access::ReadOnly) };
 
     #[inline]
-    fn lend<'a>(&'a self, outer: &Description<'_>) -> Result<Loan<'a>, Error> {
+    fn lend<'a>(&'a self, outer: &Metadata<'_>) -> Result<Loan<'a>, Error> {
         outer.lay_out(Region::shared::<u8>(self))
     }
 }
 
 #[diagnostic::do_not_recommend]
 impl Storage for BytesMut {
-    const FACTS: Facts = Facts::flat::<u8>(Access::Writable);
+    const SIGNATURE: &'static Signature = &Signature::flat::<u8>(Access::Writable);
 
     #[inline]
-    fn lend<'a>(&'a self, outer: &Description<'_>) -> Result<Loan<'a>, Error> {
+    fn lend<'a>(&'a self, outer: &Metadata<'_>) -> Result<Loan<'a>, Error> {
         outer.lay_out(Region::shared::<u8>(self))
     }
 
     #[inline]
-    fn lend_mut<'a>(&'a mut self, outer: &Description<'_>) -> Result<Loan<'a>, Error> {
+    fn lend_mut<'a>(&'a mut self, outer: &Metadata<'_>) -> Result<Loan<'a>, Error> {
         outer.lay_out(Region::exclusive::<u8>(self))
     }
 }
@@ -40,29 +40,22 @@ exports!([] BytesMut, "BytesMut": IntoDlpack, AsDlpack, AsDlpackMut);
 
 #[diagnostic::do_not_recommend]
 impl Importable for Bytes {
-    const FACTS: Facts = <Self as Storage>::FACTS;
+    const SIGNATURE: &'static Signature = <Self as Storage>::SIGNATURE;
 }
 
 #[diagnostic::do_not_recommend]
 impl Adopt<ManagedTensor> for Bytes {
     #[inline]
-    fn adopt(source: &mut Incoming<ManagedTensor>, method: Method) -> Result<Self, Error> {
-        Buffer::<u8>::adopt(source, method).map(Self::from_owner)
+    fn adopt(source: &mut Incoming<ManagedTensor>, fill: Fill) -> Result<Self, Error> {
+        Buffer::<u8>::adopt(source, fill).map(Self::from_owner)
     }
 }
 
 #[diagnostic::do_not_recommend]
 impl<S: Source> CopyIn<S> for Bytes {
-    fn copy_in(source: &mut Incoming<S>, method: Method) -> Result<Self, Error> {
-        Buffer::<u8>::copy_in(source, method).map(Self::from_owner)
+    fn copy_in(source: &mut Incoming<S>, fill: Fill) -> Result<Self, Error> {
+        Buffer::<u8>::copy_in(source, fill).map(Self::from_owner)
     }
 }
 
-impl FromDlpack for Bytes {
-    fn from_dlpack(source: ManagedTensor) -> Result<Self, Rejected<ManagedTensor>> {
-        Buffer::<u8>::from_dlpack(source).map(Self::from_owner).map_err(|rejected| {
-            let (error, source) = rejected.into_parts();
-            Rejected::new(error.during("import", "Bytes"), source)
-        })
-    }
-}
+imports!([] Bytes, ManagedTensor, "Bytes");

@@ -22,9 +22,11 @@ use alloc::vec::Vec;
 use candle_core::{CpuStorage, DType, Device, Storage, Tensor, WithDType};
 use half::{bf16, f16};
 
-use crate::convert::{self, CopyIn, Description, Facts, Importable, Incoming, Method};
+use crate::convert::export::{self, Metadata};
+use crate::convert::import::{self, CopyIn, Fill, Importable, Incoming};
 use crate::element::F8E4M3Fn;
 use crate::error::error;
+use crate::signature::Signature;
 use crate::tensor::{Loan, Region};
 use crate::{DataType, Element, Error, ManagedTensor, Source, TensorView};
 
@@ -39,7 +41,7 @@ const NAME: &str = "a candle Tensor";
 /// If the tensor is not on the CPU, or has one of the dtypes that candle only holds as raw bytes.
 pub fn with_view<R>(tensor: &Tensor, call: impl FnOnce(TensorView<'_>) -> R) -> Result<R, Error> {
     let (storage, layout) = tensor.storage_and_layout();
-    Ok(call(convert::as_dlpack(lend(tensor, &storage, layout), NAME)?))
+    Ok(call(export::as_dlpack(lend(tensor, &storage, layout), NAME)?))
 }
 
 /// Copies a CPU tensor into one that is writable, contiguous and aligned to 256 bytes.
@@ -57,7 +59,7 @@ pub fn copy_to_dlpack(tensor: &Tensor) -> Result<ManagedTensor, Error> {
 ///
 /// If the tensor is not on the host, candle lacks its dtype, or the copy is too large to allocate.
 pub fn copy_from_dlpack(view: TensorView<'_>) -> Result<Tensor, Error> {
-    convert::from_dlpack(view, NAME, Tensor::copy_in)
+    import::from_dlpack(view, NAME, |source, _| Tensor::copy_in(source, Fill::COPY))
 }
 
 fn lend<'a>(
@@ -96,40 +98,41 @@ fn lend<'a>(
     let signed = |values: &[usize]| Vec::from_iter(values.iter().map(|&value| value as i64));
     let (shape, strides) = (signed(layout.dims()), signed(layout.stride()));
     let offset = Some(layout.start_offset() as i64);
-    Description { shape: Some(&shape), strides: Some(&strides), offset, ..Description::NONE }
+    Metadata { shape: Some(&shape), strides: Some(&strides), offset, ..Metadata::NONE }
         .lay_out(elements)
 }
 
 #[diagnostic::do_not_recommend]
 impl Importable for Tensor {
-    const FACTS: Facts =
-        Facts { host_only: true, adopts: false, gives_back: true, ..Facts::UNKNOWN };
+    const SIGNATURE: &'static Signature =
+        &Signature { host_only: true, adopts: false, gives_back: true, ..Signature::UNKNOWN };
 }
 
 #[diagnostic::do_not_recommend]
 impl<S: Source> CopyIn<S> for Tensor {
-    fn copy_in(source: &mut Incoming<S>, _: Method) -> Result<Self, Error> {
+    fn copy_in(source: &mut Incoming<S>, fill: Fill) -> Result<Self, Error> {
         fn copy<T: Element + WithDType, S: Source>(
             source: &mut Incoming<S>,
             shape: &[usize],
+            fill: Fill,
         ) -> Result<candle_core::Result<Tensor>, Error> {
-            Ok(Tensor::from_vec(Vec::<T>::copy_in(source, Method::OWN)?, shape, &Device::Cpu))
+            Ok(Tensor::from_vec(Vec::<T>::copy_in(source, fill)?, shape, &Device::Cpu))
         }
 
         let tensor = source.descriptor()?;
         let shape = Vec::from_iter(tensor.layout().shape().iter().map(|&size| size as usize));
         let copy = match tensor.dtype() {
-            DataType::U8 => copy::<u8, S>(source, &shape)?,
-            DataType::U32 => copy::<u32, S>(source, &shape)?,
-            DataType::I16 => copy::<i16, S>(source, &shape)?,
-            DataType::I32 => copy::<i32, S>(source, &shape)?,
-            DataType::I64 => copy::<i64, S>(source, &shape)?,
-            DataType::BF16 => copy::<bf16, S>(source, &shape)?,
-            DataType::F16 => copy::<f16, S>(source, &shape)?,
-            DataType::F32 => copy::<f32, S>(source, &shape)?,
-            DataType::F64 => copy::<f64, S>(source, &shape)?,
+            DataType::U8 => copy::<u8, S>(source, &shape, fill)?,
+            DataType::U32 => copy::<u32, S>(source, &shape, fill)?,
+            DataType::I16 => copy::<i16, S>(source, &shape, fill)?,
+            DataType::I32 => copy::<i32, S>(source, &shape, fill)?,
+            DataType::I64 => copy::<i64, S>(source, &shape, fill)?,
+            DataType::BF16 => copy::<bf16, S>(source, &shape, fill)?,
+            DataType::F16 => copy::<f16, S>(source, &shape, fill)?,
+            DataType::F32 => copy::<f32, S>(source, &shape, fill)?,
+            DataType::F64 => copy::<f64, S>(source, &shape, fill)?,
             DataType::F8_E4M3FN => {
-                let elements = Vec::<F8E4M3Fn>::copy_in(source, Method::OWN)?;
+                let elements = Vec::<F8E4M3Fn>::copy_in(source, fill)?;
                 let bytes = bytemuck::cast_slice(&elements);
                 Self::from_raw_buffer(bytes, DType::F8E4M3, &shape, &Device::Cpu)
             }

@@ -23,18 +23,3 @@ pub mod safetensors;
 mod bools;
 #[cfg(any(feature = "ndarray", feature = "nalgebra"))]
 mod strided;
-
-/// Implements `FromDlpack` for storage that has a shape of its own, and checks it in `Adopt`.
-#[allow(unused_macros, reason = "each adapter is optional")]
-macro_rules! imports {
-    ([$($generics:tt)*] $type:ty, $source:ty, $name:literal) => {
-        impl<$($generics)*> $crate::FromDlpack<$source> for $type {
-            #[inline]
-            fn from_dlpack(source: $source) -> Result<Self, <$source as $crate::Source>::Error> {
-                $crate::convert::from_dlpack(source, $name, $crate::convert::Adopt::adopt)
-            }
-        }
-    };
-}
-#[allow(unused_imports, reason = "each adapter is optional")]
-use imports;

@@ -4,19 +4,11 @@ use core::marker::PhantomData;
 use core::ptr::NonNull;
 
 use super::bools::check_each_bool;
-use crate::convert::{Access, Facts, Incoming, Rank, Source, Spec};
+use crate::convert::import::{Fill, Incoming, Source};
 use crate::error::Error;
+use crate::signature::{Access, Signature};
 use crate::tensor::{Address, Descriptor, Link, Loan};
 use crate::value::{Device, Element, ElementAxes, ElementType, Layout};
-
-/// The facts of a host array of `T`s with `rank` axes of its own.
-pub(super) const fn facts<T: Element>(rank: Option<usize>, access: Access) -> Facts {
-    let rank = match rank {
-        Some(rank) => Rank::Fixed(rank + T::AXES.rank()),
-        None => Rank::Dynamic,
-    };
-    Facts { rank, item_axes: ElementAxes::NONE, ..Facts::flat::<T>(access) }
-}
 
 /// Checks that a tensor has the dtype and the axes of an array of `T`s, with `rank` axes of its own if
 /// that is fixed. Returns the sizes of those axes.
@@ -24,11 +16,11 @@ pub(super) const fn facts<T: Element>(rank: Option<usize>, access: Access) -> Fa
 pub(super) fn own_shape<T: Element, S: Source>(
     source: &Incoming<S>,
     rank: Option<usize>,
+    fill: Fill,
 ) -> Result<&[i64], Error> {
     let shape = source.descriptor()?.layout().shape();
     let rank = rank.unwrap_or(shape.len().saturating_sub(T::AXES.rank()));
-    let facts = const { Facts { item_axes: T::AXES, ..facts::<T>(None, Access::Either) } };
-    source.plan(&Spec { rank: Some(rank), ..Spec::named("") }, &facts)?;
+    source.check(&Signature::array::<T>(Some(rank), Access::Either), fill, &mut [])?;
     Ok(&shape[..rank])
 }
 

@@ -6,13 +6,9 @@ use alloc::vec::Vec;
 use core::fmt;
 use core::num::NonZero;
 
+use super::sealed::Sealed;
 use crate::error::{Error, error};
 use crate::value::{Axes, DataType, Device};
-
-mod sealed {
-    pub trait Sealed {}
-}
-use sealed::Sealed;
 
 /// An integer type.
 #[diagnostic::on_unimplemented(
@@ -77,6 +73,12 @@ pub fn integer<I: Integer>(value: &I, name: &'static str) -> Result<i64, Error> 
     value
         .to_i64()
         .ok_or_else(|| error!(Shape, "expected `{name}` to fit 64 signed bits, got {value}"))
+}
+
+/// Reads a shape or strides.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn integers<S: Integers + ?Sized>(values: &S, name: &'static str) -> Result<S::Values, Error> {
+    values.read(name)
 }
 
 /// Converts a tensor's value for a field.

@@ -2,12 +2,11 @@
 
 use core::marker::PhantomData;
 
-use crate::convert::{
-    Access, Adopt, Description, Facts, Failure, Incoming, Integer, Rank, Source, Spec, Storage,
-    Variants,
-};
+use crate::convert::export::{Metadata, Storage};
+use crate::convert::import::Source;
+use crate::convert::{Failure, Integer};
 use crate::error::{Error, Rejected, error};
-use crate::ffi::DLDeviceType;
+use crate::signature::{Access, Signature};
 use crate::tensor::ManagedTensor;
 use crate::value::Element;
 
@@ -23,14 +22,6 @@ pub const fn constant<I: Integer>(value: I) -> I {
     value
 }
 
-pub const fn first_known(ranks: &[Option<usize>]) -> Option<usize> {
-    match ranks {
-        [] => None,
-        [None, others @ ..] => first_known(others),
-        [known, ..] => *known,
-    }
-}
-
 /// Runs an expression that uses `?`.
 #[inline]
 pub fn attempt<T>(expression: impl FnOnce() -> Attempt<T>) -> Result<T> {
@@ -41,50 +32,18 @@ pub fn element_of<T>(_: &[T]) -> PhantomData<T> {
     PhantomData
 }
 
-/// The facts of a `data = ...` expression, from the type of a closure around it.
-pub const fn facts_of<V, T: Element>(
+/// The signature of a `data = ...` expression, from the type of a closure around it.
+pub const fn signature_of<V, T: Element>(
     access: Access,
     _: fn(&mut V) -> Attempt<PhantomData<T>>,
-) -> Facts {
-    Facts::flat::<T>(access)
+) -> Signature {
+    Signature::flat::<T>(access)
 }
 
 /// The answer to a shared borrow of a type that has only `data_mut`.
 #[cold]
 pub fn needs_exclusive_borrow() -> Error {
     error!(Unsupported, "a type with only `data_mut` needs `&mut self`: add `data = ...` beside it")
-}
-
-/// The attributes under which storage is a tensor by itself: one axis, if it is flat.
-const fn alone(facts: &Facts) -> Spec {
-    let rank = if matches!(facts.rank, Rank::Flat) { Some(1) } else { None };
-    Spec { rank, ..Spec::named("") }
-}
-
-/// The facts of a type that is converted, with `From`, from storage that has `facts`.
-pub const fn converted(facts: &Facts) -> Facts {
-    Facts { gives_back: false, ..facts.within(&alone(facts)) }
-}
-
-/// Imports the `Raw` of `from = Raw`, or what a variant holds.
-#[inline]
-pub fn adopt_whole<T: Adopt<S>, S: Source>(
-    source: &mut Incoming<S>,
-    device: Option<DLDeviceType>,
-) -> Result<T> {
-    let spec = Spec { device, ..const { alone(&T::FACTS) } };
-    let method = source.plan(&spec, &T::FACTS)?.method();
-    T::adopt(source, method)
-}
-
-/// The error of an enum, from each variant's name and refusal.
-#[cold]
-pub fn no_variant<const N: usize>(refusals: [(&'static str, Error); N]) -> Error {
-    let mut variants = Variants::default();
-    for (name, error) in refusals {
-        variants.refuse(name, error);
-    }
-    variants.into_error()
 }
 
 /// A builder's field before it is set.
@@ -118,7 +77,7 @@ pub fn build<T: Storage>(
     lends_shared: bool,
     check: impl FnOnce(&T) -> Attempt<()>,
 ) -> Result<T> {
-    let outer = &Description::NONE;
+    let outer = &Metadata::NONE;
     let fits = if lends_shared { value.lend(outer) } else { value.lend_mut(outer) }.map(drop);
     match fits.and_then(|()| attempt(|| check(&value))) {
         Ok(()) => Ok(value),

@@ -5,7 +5,7 @@
 
 mod calls;
 pub mod check;
-mod judges;
+mod probes;
 #[cfg(feature = "python")]
 pub mod python;
 
@@ -18,18 +18,24 @@ pub use core::option::Option::{None, Some};
 pub use core::primitive::{i64, i128};
 pub use core::result::Result::{Err, Ok};
 
-pub use crate::convert::{
-    Access, Adopt, AsDlpack, AsDlpackMut, Axis, CopyIn, Description, Facts, Failure, FromDlpack,
-    FromIntegers, Importable, Incoming, Integer, Integers, IntoDlpack, Method, Overrides, Plan,
-    Rank, Source, Spec, Storage, Unit, Variants, as_dlpack, as_dlpack_mut, device_of, dtype_of,
-    from_dlpack, integer, into_dlpack,
+pub use crate::convert::export::{
+    AsDlpack, AsDlpackMut, IntoDlpack, Metadata, Overrides, Storage, as_dlpack, as_dlpack_mut,
+    into_dlpack,
 };
+pub use crate::convert::import::{
+    Adopt, CopyIn, Fill, FromDlpack, Importable, Incoming, Source, adopt_variant, adopt_whole,
+    from_dlpack, no_variant,
+};
+pub use crate::convert::{
+    Failure, FromIntegers, Integer, Integers, device_of, dtype_of, integer, integers,
+};
+pub use crate::signature::{Access, Axis, Signature};
 pub use crate::tensor::{Loan, Region, TensorView, TensorViewMut};
 pub use crate::value::element::Plain;
-pub use crate::value::{DataType, Device, Element, ElementAxes, Order};
+pub use crate::value::{DataType, Device, Element, ElementAxes};
 pub use crate::{__impl_from_py as impl_from_py, __impl_into_py as impl_into_py, ffi};
 pub use calls::*;
-pub use judges::*;
+pub use probes::*;
 
 // Without the feature these two write nothing, and `check::has_python_feature` says why.
 #[cfg(not(feature = "python"))]

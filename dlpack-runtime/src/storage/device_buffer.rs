@@ -45,6 +45,30 @@ unsafe impl Send for RawDeviceBuffer {}
 // SAFETY: as for `Send`; an `Owner` is `Sync` too.
 unsafe impl Sync for RawDeviceBuffer {}
 
+impl Descriptor {
+    /// The whole span as a run of `T`s on its device, and whether that may be written.
+    #[inline]
+    pub(crate) fn device_span<T: Element>(&self, as_bytes: bool) -> Result<(Place, bool), Error> {
+        let item = ElementType::of::<T>();
+        self.span_len(&item, as_bytes)?;
+        let device = self.device();
+        // The buffer can be exported with another layout or dtype, and imported as a host slice.
+        let reaches_host = device.is_host() || device.is_managed();
+        // On a GPU too, safe code could store a 2 for their owner to download.
+        let hides_bools = self.dtype().code() == ffi::kDLBool && as_bytes;
+        let writable =
+            !(self.is_read_only() || hides_bools || (reaches_host && self.layout().has_gaps()));
+        let place = Place {
+            start: self.start(),
+            bytes: self.span_bytes(),
+            device,
+            stream: self.stream(),
+            is_slice: false,
+        };
+        Ok((place, writable))
+    }
+}
+
 impl<T: Element> DeviceBuffer<T> {
     /// Wraps `len` writable elements at `pointer`, which `owner` keeps alive.
     ///
@@ -84,38 +108,12 @@ impl<T: Element> DeviceBuffer<T> {
         Ok(())
     }
 
-    /// Adopts the span of a tensor. `take_owner` is called only if it can be.
-    ///
     /// # Safety
     ///
-    /// `descriptor` and the owner are the parts of one `ManagedTensor`.
+    /// `place` holds `T`s, and `owner` covers it, as exclusive if `writable`.
     #[inline]
-    pub(crate) unsafe fn adopt(
-        descriptor: &Descriptor,
-        as_bytes: bool,
-        take_owner: impl FnOnce() -> Owner,
-    ) -> Result<Self, Error> {
-        let item = ElementType::of::<T>();
-        descriptor.span_len(&item, as_bytes)?;
-        let device = descriptor.device();
-        // The buffer can be exported with another layout or dtype, and imported as a host slice.
-        let reaches_host = device.is_host() || device.is_managed();
-        // On a GPU too, safe code could store a 2 for their owner to download.
-        let hides_bools = descriptor.dtype().code() == ffi::kDLBool && as_bytes;
-        let writable = !(descriptor.is_read_only()
-            || hides_bools
-            || (reaches_host && descriptor.layout().has_gaps()));
-        let place = Place {
-            start: descriptor.start(),
-            bytes: descriptor.span_bytes(),
-            device,
-            stream: descriptor.stream(),
-            is_slice: false,
-        };
-        Ok(Self {
-            raw: RawDeviceBuffer { place, writable, owner: take_owner() },
-            element: PhantomData,
-        })
+    pub(crate) unsafe fn from_place(place: Place, writable: bool, owner: Owner) -> Self {
+        Self { raw: RawDeviceBuffer { place, writable, owner }, element: PhantomData }
     }
 
     #[inline]

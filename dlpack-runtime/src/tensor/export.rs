@@ -27,20 +27,23 @@ struct ExportedValue {
 impl ExportedValue {
     /// # Safety
     ///
-    /// The caller gives up `head`, an allocation of [`layout_for::<T>`] whose `T` is initialised.
+    /// The caller gives up `head`, an allocation with an initialised value. `layout` and `drop_value`
+    /// are those for the value's type.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    unsafe fn new<T>(head: NonNull<ExportHead>) -> Self {
+    unsafe fn new(
+        head: NonNull<ExportHead>,
+        layout: Layout,
+        drop_value: unsafe fn(NonNull<ExportHead>),
+    ) -> Self {
         // SAFETY: the caller gives up an allocation of this layout.
-        let allocation =
-            unsafe { Allocation::from_raw(head.cast(), const { layout_for::<T>().0 }) };
-        Self { allocation, drop_value: drop_value::<T> }
+        Self { allocation: unsafe { Allocation::from_raw(head.cast(), layout) }, drop_value }
     }
 }
 
 impl Drop for ExportedValue {
     #[inline]
     fn drop(&mut self) {
-        // SAFETY: `new` chose the function for the value's type, and a drop runs once.
+        // SAFETY: `new` was given the function for the value's type, and a drop runs once.
         unsafe { (self.drop_value)(self.allocation.start().cast()) }
     }
 }
@@ -94,7 +97,7 @@ pub(crate) fn export<T: Send + 'static>(
     // SAFETY: the layout has room for an aligned `T` there, and holds none yet.
     unsafe { ptr::write(place, value) };
     // SAFETY: the value was just written. The guard is dropped only if `lend` panics.
-    let guard = unsafe { ExportedValue::new::<T>(head) };
+    let guard = unsafe { ExportedValue::new(head, layout, drop_value::<T>) };
     // SAFETY: the value is initialised, and this is its only borrow. It ends with the loan on an
     // error, and otherwise when the deleter runs.
     let loan = lend(unsafe { &mut *place });
@@ -176,30 +179,32 @@ unsafe fn finish(
 }
 
 unsafe extern "C" fn delete<T>(managed: *mut DLManagedTensorVersioned) {
-    if let Some(head) = NonNull::new(managed.cast()) {
-        // SAFETY: a deleter is called once, with the allocation that `export` made for a `T`.
-        let value = unsafe { ExportedValue::new::<T>(head) };
-        // SAFETY: `finish` wrote its head, and every consumer is done.
-        unsafe { destroy(value) }
-    }
+    // SAFETY: a deleter is called once, with the allocation that `export` completed for a `T`.
+    unsafe { destroy(managed, const { layout_for::<T>().0 }, drop_value::<T>) }
 }
 
 /// # Safety
 ///
-/// The head is initialised, and no consumer uses the memory any more.
+/// `managed` is null, or is a completed export that suits [`ExportedValue::new`]. No consumer uses
+/// it any more.
 #[cfg_attr(not(debug_assertions), inline(always))]
-unsafe fn destroy(value: ExportedValue) {
-    let head = value.allocation.start().cast::<ExportHead>().as_ptr();
-    // SAFETY: the caller vouches for the head.
-    if let Some(mut bools) = unsafe { (*head).bools } {
+unsafe fn destroy(
+    managed: *mut DLManagedTensorVersioned,
+    layout: Layout,
+    drop_value: unsafe fn(NonNull<ExportHead>),
+) {
+    let Some(head) = NonNull::new(managed.cast::<ExportHead>()) else { return };
+    // SAFETY: a completed export starts with its head.
+    if let Some(mut bools) = unsafe { head.as_ref() }.bools {
         // SAFETY: the loan borrowed these bytes exclusively, and every consumer is done with them.
         repair_bools(unsafe { bools.as_mut() });
     }
     // SAFETY: the head is initialised, and nothing reads it after this.
-    unsafe { ptr::drop_in_place(head) };
+    unsafe { head.drop_in_place() };
     teardown::run(
         #[cfg_attr(not(debug_assertions), inline(always))]
-        move || drop(value),
+        // SAFETY: the caller gives up the allocation with its value, and this runs once.
+        move || drop(unsafe { ExportedValue::new(head, layout, drop_value) }),
     );
 }
 

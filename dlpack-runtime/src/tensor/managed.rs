@@ -132,14 +132,14 @@ impl ManagedTensor {
         self
     }
 
-    /// The descriptor, and the owner to take or put back.
+    /// The owner, to take or put back.
     ///
     /// # Safety
     ///
     /// If the caller replaces the owner, it keeps `self` from all use until it restores or vacates it.
     #[inline]
-    pub(crate) unsafe fn parts_mut(&mut self) -> (&Descriptor, &mut Owner) {
-        (&self.descriptor, &mut self.owner)
+    pub(crate) unsafe fn owner_mut(&mut self) -> &mut Owner {
+        &mut self.owner
     }
 
     /// Lends the tensor with all the rights that it has.

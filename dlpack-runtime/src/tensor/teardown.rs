@@ -23,6 +23,8 @@ mod queue {
     use std::panic::{AssertUnwindSafe, catch_unwind};
     use std::thread::LocalKey;
 
+    use crate::error::out_of_line;
+
     const MAX_DEPTH: usize = 16;
 
     std::thread_local!(pub(super) static OWNERS: DropQueue = const { DropQueue::new() });
@@ -49,14 +51,14 @@ mod queue {
         pub(crate) fn run(queue: &'static LocalKey<Self>, drop: impl FnOnce() + 'static) {
             let depth = queue.with(|queue| queue.depth.get());
             if depth >= MAX_DEPTH {
-                return Self::defer(queue, Box::new(drop));
+                return out_of_line(move || Self::defer(queue, Box::new(drop)));
             }
             queue.with(|queue| queue.depth.set(depth + 1));
             contain_panic(drop);
             queue.with(|queue| queue.depth.set(depth));
         }
 
-        #[cold]
+        /// It contains every panic.
         fn defer(queue: &'static LocalKey<Self>, drop: Deferred) {
             queue.with(|Self { depth, waiting }| {
                 waiting.borrow_mut().push(drop);

@@ -34,14 +34,6 @@ impl Axes {
         Ok(Self { rank, inline: [[MaybeUninit::new(0); INLINE_RANK]; 2], spilled })
     }
 
-    /// Copies some sizes, and leaves the strides zero.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn of_sizes(sizes: &[i64]) -> Result<Self, Error> {
-        let mut axes = Self::new(sizes.len())?;
-        axes.parts_mut().0.copy_from_slice(sizes);
-        Ok(axes)
-    }
-
     /// Makes `rank` axes, if they fit inline and `axis` gives the size and the stride of each. It is
     /// called from the last to the first.
     #[cfg_attr(not(debug_assertions), inline(always))]

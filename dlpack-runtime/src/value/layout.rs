@@ -87,26 +87,22 @@ impl Layout {
         if sizes.len() > INLINE_RANK {
             return Self::new(sizes.len(), |k, packed| (size(k), packed));
         }
-        let (mut packed, mut empty, mut last) = (1_isize, false, (0, 0));
+        let (mut packed, mut count, mut last) = (1_isize, 1_isize, (0, 0));
         let axes = Axes::inline(
             sizes.len(),
             #[cfg_attr(not(debug_assertions), inline(always))]
             |k| {
                 let (size, stride) = (size(k), packed as i64);
                 last = (size, k);
-                match size {
-                    0 => empty = true,
-                    ..0 => return None,
-                    _ => packed = packed.checked_mul(size.try_into().ok()?)?,
-                }
+                let len = isize::try_from(size).ok().filter(|&len| len >= 0)?;
+                packed = packed.checked_mul(len.max(1))?;
+                // It is `packed` or zero, so it cannot wrap.
+                count = count.wrapping_mul(len);
                 Some((size, stride))
             },
         );
         match (axes, last) {
-            (Some(axes), _) => Ok(Self {
-                axes,
-                extent: Extent::row_major(if empty { 0 } else { packed as usize }),
-            }),
+            (Some(axes), _) => Ok(Self { axes, extent: Extent::row_major(count as usize) }),
             (None, (size @ ..0, k)) => Err(negative_size(size, k)),
             (None, _) => Err(too_large()),
         }

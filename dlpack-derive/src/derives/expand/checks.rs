@@ -1,8 +1,8 @@
 //! The rules that depend on types, as calls of the runtime's `const fn`s in `check`.
 //!
-//! A check gets only the facts that it needs, so that it is generic only if they are.
+//! A check gets only the constants that it needs, so that it is generic only if they are.
 
-use super::spec::{constant, literal};
+use super::signature::{constant, literal};
 use super::{Job, probes};
 use crate::derives::Derive;
 use crate::derives::attributes::Role;
@@ -25,19 +25,19 @@ impl<'a> Checks<'a> {
     }
 
     /// Adds a check that fails `at` the user's tokens.
-    pub fn add(&mut self, at: Ends, name: &str, arguments: TokenStream) {
+    pub fn add(&mut self, at: Ends, name: TokenStream, arguments: TokenStream) {
         if self.model.is_generic(&arguments) {
-            let call = at.call(&format!("check::{name}"), arguments);
+            let call = at.call(quote!(check::#name), arguments);
             self.generic.extend(quote!(#call;));
         } else {
-            let call = at.call(&format!("check::{name}"), self.model.freestanding(arguments));
+            let call = at.call(quote!(check::#name), self.model.freestanding(arguments));
             self.free.extend(quote!(const _: () = #call;));
         }
     }
 
     /// Adds a check that asks a `Probe` about traits. A probe sees through no type parameter, and
     /// there rustc's own error comes where the type is used.
-    fn probe(&mut self, at: Ends, name: &str, arguments: TokenStream) {
+    fn probe(&mut self, at: Ends, name: TokenStream, arguments: TokenStream) {
         if !self.model.is_generic(&arguments) {
             self.add(at, name, arguments);
         }
@@ -51,7 +51,7 @@ impl<'a> Job<'a> {
         if self.derive == Derive::IntoDlpack {
             self.is_send(&mut checks);
         }
-        if self.converts() {
+        if self.raw().is_some() {
             return checks;
         }
         self.constants_are_in_range(&mut checks);
@@ -59,7 +59,7 @@ impl<'a> Job<'a> {
             return checks;
         }
         self.ranks_agree(&mut checks);
-        if let Some(data) = self.data_facts() {
+        if let Some(data) = self.data_signature() {
             self.shape_suits_data(&data, &mut checks);
             self.options_suit_data(&data, &mut checks);
         }
@@ -68,10 +68,10 @@ impl<'a> Job<'a> {
 
     fn constants_are_in_range(&self, checks: &mut Checks) {
         for list in self.model.lists() {
-            let name = if list.key == "shape" { "size" } else { "stride" };
+            let name = if list.key == "shape" { quote!(size) } else { quote!(stride) };
             for entry in list.entries.iter().filter(|entry| entry.kind == Kind::Constant) {
                 if literal(entry).is_none() {
-                    checks.add(Ends::of(&entry.tokens), name, constant(entry));
+                    checks.add(Ends::of(&entry.tokens), name.clone(), constant(entry));
                 }
             }
         }
@@ -94,7 +94,7 @@ impl<'a> Job<'a> {
         let counts = self.counts();
         for (index, (at, name, rank)) in counts.iter().enumerate() {
             for (_, other_name, other) in &counts[..index] {
-                checks.add(*at, "same_rank", quote!(#name, #rank, #other_name, #other));
+                checks.add(*at, quote!(same_rank), quote!(#name, #rank, #other_name, #other));
             }
         }
     }
@@ -104,9 +104,9 @@ impl<'a> Job<'a> {
         let counts = self.counts();
         let Some(list) = &model.shape else {
             if let (Some((at, name, rank)), Some(_)) = (counts.first(), model.field(Role::Shape)) {
-                checks.add(*at, "shape_field", quote!(&#data, #name, #rank));
+                checks.add(*at, quote!(shape_field), quote!(#data, #name, #rank));
             } else if model.key(Role::Shape).is_none() && !model.lost() {
-                checks.add(Ends::of(model.key(Role::Data)), "has_shape", quote!(&#data));
+                checks.add(Ends::of(model.key(Role::Data)), quote!(has_shape), quote!(#data));
             }
             return;
         };
@@ -116,16 +116,16 @@ impl<'a> Job<'a> {
         let infers = self.derive != Derive::FromDlpack && model.field(Role::Shape).is_none();
         // An export and an import must word a shared mistake alike, so this check stands apart.
         let open = list.entries.iter().filter(|entry| entry.kind == Kind::Any);
-        let (at, axes) = (Ends::of(&list.brackets), self.axes(list, Role::Shape));
+        let (at, axes) = (Ends::of(&list.brackets), self.axes(list));
         if infers && open.count() > 1 && !model.lost() {
-            checks.add(at, "infers_one_axis", quote!(&#data, #axes));
+            checks.add(at, quote!(infers_one_axis), quote!(#data, #axes));
         }
         let counts = counts.iter().map(|(_, name, rank)| quote!((#name, #rank)));
         let is_concrete = !model.is_generic(data);
         checks.add(
             at,
-            "shape_list",
-            quote!(&#data, #axes, &[#(#counts),*], #is_dense, #is_concrete),
+            quote!(shape_list),
+            quote!(#data, #axes, &[#(#counts),*], #is_dense, #is_concrete),
         );
     }
 
@@ -135,16 +135,20 @@ impl<'a> Job<'a> {
         for key in [model.key(Role::Strides), model.key(Role::Offset), order].into_iter().flatten()
         {
             let name = key.to_string();
-            checks.add(Ends::of(key), "is_flat", quote!(&#data, #name));
+            checks.add(Ends::of(key), quote!(is_flat), quote!(#data, #name));
         }
         if let Some(key) = model.key(Role::Dtype) {
-            checks.add(Ends::of(key), "holds_bytes", quote!(&#data));
+            checks.add(Ends::of(key), quote!(holds_bytes), quote!(#data));
         }
         if let Some((name, kind)) = model.options.device.as_ref().map(|device| &device.value) {
-            checks.add(Ends::of(name), "lives_on", quote!(&#data, __dlpack::ffi::#kind, #name));
+            checks.add(
+                Ends::of(name),
+                quote!(lives_on),
+                quote!(#data, __dlpack::ffi::#kind, #name),
+            );
         }
         if let (Derive::AsDlpackMut, Some(field)) = (self.derive, model.field(Role::Data)) {
-            checks.add(Ends::of(field.ty()), "is_writable", quote!(&#data));
+            checks.add(Ends::of(field.ty()), quote!(is_writable), quote!(#data));
         }
     }
 
@@ -158,8 +162,8 @@ impl<'a> Job<'a> {
         let fields =
             fields.filter(|(i, field)| !is_integer(*i, field)).map(|(_, field)| field.ty());
         for ty in fields.chain(self.variants().iter().map(|variant| variant.ty)) {
-            let (whole, field) = (probes(quote!(Self), &["SEND"]), probes(ty, &["SEND"]));
-            checks.probe(Ends::of(ty), "is_send", quote!(#whole #field));
+            let (whole, field) = (probes(quote!(Self), quote!(SEND)), probes(ty, quote!(SEND)));
+            checks.probe(Ends::of(ty), quote!(is_send), quote!(#whole #field));
         }
     }
 
@@ -167,13 +171,17 @@ impl<'a> Job<'a> {
     fn options_have_an_effect(&self, checks: &mut Checks) {
         let options = &self.model.options;
         if let (Some(builder), false) = (&options.builder, self.implements_storage()) {
-            checks.probe(Ends::of(builder), "has_builder", probes(quote!(Self), &["STORAGE"]));
+            checks.probe(
+                Ends::of(builder),
+                quote!(has_builder),
+                probes(quote!(Self), quote!(STORAGE)),
+            );
         }
         let Some(python) = &options.python else { return };
-        checks.add(Ends::of(python), "has_python_feature", TokenStream::new());
+        checks.add(Ends::of(python), quote!(has_python_feature), TokenStream::new());
         if matches!(self.derive, Derive::AsDlpack | Derive::AsDlpackMut) {
-            let either = probes(quote!(Self), &["EXPORTS", "IMPORTABLE"]);
-            checks.probe(Ends::of(python), "crosses_to_python", either);
+            let either = probes(quote!(Self), quote!(EXPORTS IMPORTABLE));
+            checks.probe(Ends::of(python), quote!(crosses_to_python), either);
         }
     }
 }

@@ -1,18 +1,17 @@
 //! `IntoDlpack`, `AsDlpack` and `AsDlpackMut`: read the metadata, then borrow the data once.
 
 use super::builder::Builder;
-use super::spec::fixed;
 use super::{Header, Job};
 use crate::derives::Derive;
 use crate::derives::attributes::Role;
-use crate::derives::model::{Field, Kind, List};
+use crate::derives::model::{Field, Kind};
 use crate::derives::syntax::{Ends, uses_question_mark};
-use proc_macro2::{Ident, Span, TokenStream};
-use quote::quote;
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
 
-/// A statement that makes rustc evaluate the type's `Facts`, and so its generic checks.
+/// A statement that makes rustc evaluate the type's signature, and so its generic checks.
 fn run_checks() -> TokenStream {
-    quote!(let _ = <Self as __dlpack::Storage>::FACTS;)
+    quote!(let _ = <Self as __dlpack::Storage>::SIGNATURE;)
 }
 
 impl Job<'_> {
@@ -26,38 +25,37 @@ impl Job<'_> {
             true => Header::bounded(model, self.inferred_bounds()),
             false => Header::new(model),
         };
-        let describes = self.valid && model.variants().is_none();
-        let constants = describes.then(|| header.inherent(self.constants()));
-        let (spec, data) = (self.private("SPEC"), self.data_facts());
-        let facts = match describes {
-            true => self.own_facts(generic_checks, quote!(#data.within(&Self::#spec))),
-            false => self.own_facts(generic_checks, quote!(__dlpack::Facts::UNKNOWN)),
-        };
-        let outermost = quote!(&__dlpack::Description::NONE);
+        let constant = self.data_constant().map(|constant| header.inherent(constant));
+        let signature = self.signature(generic_checks);
+        let outermost = quote!(&__dlpack::Metadata::NONE);
 
         if self.derive == Derive::AsDlpackMut {
             // `Storage` may be absent, or come from a derive beside this one.
-            let lend_mut = self.private("lend_mut");
-            let method = header.inherent(self.lend(&lend_mut, true));
+            let (own, lend_mut) = (self.private("SIGNATURE"), self.private("lend_mut"));
+            let method = self.lend(&lend_mut, true, &quote!(Self::#own));
+            let method = header.inherent(quote! {
+                const #own: &'static __dlpack::Signature = #signature;
+                #method
+            });
             let view = header.implement(
                 quote!(__dlpack::AsDlpackMut),
                 quote! {
-                    #[cfg_attr(not(debug_assertions), inline(always))]
+                    #[inline]
                     fn as_dlpack_mut(&mut self) -> __dlpack::Result<__dlpack::TensorViewMut<'_>> {
-                        let _ = const #facts;
+                        let _ = Self::#own;
                         __dlpack::as_dlpack_mut(Self::#lend_mut(self, #outermost), #name)
                     }
                 },
             );
-            return quote!(#constants #method #view);
+            return quote!(#constant #method #view);
         }
 
-        let (storage, checked) = (self.storage(&header, &facts), run_checks());
+        let (storage, checked) = (self.storage(&header, &signature), run_checks());
         let view = (self.can_lend_shared() || self.derive == Derive::AsDlpack).then(|| {
             header.implement(
                 quote!(__dlpack::AsDlpack),
                 quote! {
-                    #[cfg_attr(not(debug_assertions), inline(always))]
+                    #[inline]
                     fn as_dlpack(&self) -> __dlpack::Result<__dlpack::TensorView<'_>> {
                         #checked
                         __dlpack::as_dlpack(__dlpack::Storage::lend(self, #outermost), #name)
@@ -67,23 +65,23 @@ impl Job<'_> {
         });
         let owned = (self.derive == Derive::IntoDlpack).then(|| self.owned_export(&header));
         let builder = builder.map(|builder| builder.impls(&header, &self.verify()));
-        quote!(#constants #storage #view #owned #builder)
+        quote!(#constant #storage #view #owned #builder)
     }
 
     fn can_lend_shared(&self) -> bool {
         self.model.options.data.is_some() || self.model.options.data_mut.is_none()
     }
 
-    fn storage(&self, header: &Header, facts: &TokenStream) -> TokenStream {
-        let method = |name, mutable| self.lend(&Ident::new(name, Span::call_site()), mutable);
+    fn storage(&self, header: &Header, signature: &TokenStream) -> TokenStream {
+        let own = &quote!(<Self as __dlpack::Storage>::SIGNATURE);
         let options = &self.model.options;
-        let lend = method("lend", false);
+        let lend = self.lend(quote!(lend), false, own);
         let lend_mut = (options.data.is_none() || options.data_mut.is_some())
-            .then(|| method("lend_mut", true));
+            .then(|| self.lend(quote!(lend_mut), true, own));
         header.implement(
             quote!(__dlpack::Storage),
             quote! {
-                const FACTS: __dlpack::Facts = #facts;
+                const SIGNATURE: &'static __dlpack::Signature = #signature;
                 #lend
                 #lend_mut
             },
@@ -96,12 +94,13 @@ impl Job<'_> {
         let header = header.and(quote!(for<'__any> Self: __dlpack::Send + 'static,));
         let python = self.python(&header, quote!(impl_into_py));
         let implementation = header.implement(quote!(__dlpack::IntoDlpack), quote! {
-            #[cfg_attr(not(debug_assertions), inline(always))]
+            const __SIGNATURE: &'static __dlpack::Signature = <Self as __dlpack::Storage>::SIGNATURE;
+            #[inline]
             fn into_dlpack(self) -> __dlpack::Exported<Self> {
                 #checked
                 __dlpack::into_dlpack(self, __dlpack::None, #name)
             }
-            #[cfg_attr(not(debug_assertions), inline(always))]
+            #[inline]
             fn __into_dlpack_with(self, __overrides: &__dlpack::Overrides) -> __dlpack::Exported<Self> {
                 #checked
                 __dlpack::into_dlpack(self, __dlpack::Some(__overrides), #name)
@@ -118,35 +117,35 @@ impl Job<'_> {
         quote!(#checked __dlpack::build(__value, #name, #shared, #check))
     }
 
-    /// A method with the signature of `Storage::lend` or `lend_mut`.
-    fn lend(&self, name: &Ident, mutable: bool) -> TokenStream {
-        let method = &Ident::new(if mutable { "lend_mut" } else { "lend" }, Span::call_site());
+    /// A method like `Storage::lend` or `lend_mut`, for the type whose signature is `own`.
+    fn lend(&self, name: impl ToTokens, mutable: bool, own: &TokenStream) -> TokenStream {
+        let method = &if mutable { quote!(lend_mut) } else { quote!(lend) };
         let body = if !self.valid || !(mutable || self.can_lend_shared()) {
             quote!(__dlpack::Err(__dlpack::needs_exclusive_borrow()))
         } else if self.model.variants().is_some() {
             self.lend_variant(method)
         } else {
-            let (description, loan) = (self.describe(), self.borrow_data(method, mutable));
-            quote!(#description __outer.constrain(#loan?))
+            let (metadata, loan) = (self.metadata(own), self.borrow_data(method, mutable));
+            quote!(#metadata __outer.constrain(#loan?))
         };
         let (this, mutable) = (self.receiver(), mutable.then(|| quote!(mut)));
         quote! {
-            #[cfg_attr(not(debug_assertions), inline(always))]
-            fn #name<'__loan>(&'__loan #mutable #this, __outer: &__dlpack::Description<'_>)
+            #[inline]
+            fn #name<'__loan>(&'__loan #mutable #this, __outer: &__dlpack::Metadata<'_>)
                 -> __dlpack::Result<__dlpack::Loan<'__loan>> { #body }
         }
     }
 
-    fn borrow_data(&self, method: &Ident, mutable: bool) -> TokenStream {
+    fn borrow_data(&self, method: &TokenStream, mutable: bool) -> TokenStream {
         let (this, options) = (self.receiver(), &self.model.options);
         if let Some(Field { syntax, member, .. }) = self.model.field(Role::Data) {
-            let (ty, mutable) = (self.judged(&syntax.ty), mutable.then(|| quote!(mut)));
+            let (ty, mutable) = (self.checked(&syntax.ty), mutable.then(|| quote!(mut)));
             let data = quote!(&#mutable #this.#member);
-            return quote!(<#ty as __dlpack::Storage>::#method(#data, &__description));
+            return quote!(<#ty as __dlpack::Storage>::#method(#data, &__metadata));
         }
         let (data, region) = match mutable {
-            true => (&options.data_mut, "Region::exclusive"),
-            false => (&options.data, "Region::shared"),
+            true => (&options.data_mut, quote!(Region::exclusive)),
+            false => (&options.data, quote!(Region::shared)),
         };
         let Some(expression) = data.as_ref().map(|data| &data.value) else { return quote!() };
         let region = Ends::of(expression).call(region, self.slice("self", expression, mutable));
@@ -155,74 +154,58 @@ impl Job<'_> {
             true => quote!(__dlpack::attempt(move || __dlpack::Ok(#region))?),
             false => region,
         };
-        quote!(__description.lay_out(#region))
+        quote!(__metadata.lay_out(#region))
     }
 
-    /// Statements that read the metadata into `__description`, which borrows nothing from `self`.
-    fn describe(&self) -> TokenStream {
-        let model = self.model;
+    /// Statements that read the metadata into `__metadata`, which borrows nothing from `self`.
+    fn metadata(&self, signature: &TokenStream) -> TokenStream {
         let (mut statements, mut fields) = (TokenStream::new(), TokenStream::new());
-        let roles =
-            [(Role::Shape, "shape", &model.shape), (Role::Strides, "strides", &model.strides)];
-        for (role, name, list) in roles {
-            let ident = |prefix| Ident::new(&format!("{prefix}{name}"), Span::call_site());
-            if let Some(values) = self.read_role(role, "Integers::read") {
-                let (field, variable) = (ident(""), ident("__"));
-                statements.extend(quote!(let #variable = #values;));
-                fields.extend(quote!(#field: __dlpack::Some(__dlpack::AsRef::as_ref(&#variable)),));
-            }
-            if let Some(list) = list {
-                let (field, values) = (ident("listed_"), self.read_list(list));
-                fields.extend(quote!(#field: &[#(#values),*],));
-            }
+        let sequences = [
+            (quote!(shape), quote!(__shape), self.read_role(Role::Shape, quote!(integers))),
+            (quote!(strides), quote!(__strides), self.read_role(Role::Strides, quote!(integers))),
+        ];
+        for (field, variable, values) in sequences {
+            let Some(values) = values else { continue };
+            statements.extend(quote!(let #variable = #values;));
+            fields.extend(quote!(#field: __dlpack::Some(__dlpack::AsRef::as_ref(&#variable)),));
+        }
+        let names = self.model.names();
+        if !names.is_empty() {
+            let values = names.iter().map(|entry| match entry.kind {
+                Kind::Field(index) => self.read_field(&self.model.fields[index], quote!(integer)),
+                _ => self.read_expression(&entry.tokens, quote!(integer)),
+            });
+            fields.extend(quote!(names: &[#(__dlpack::Some(#values)),*],));
         }
         let scalars = [
-            (quote!(offset), self.read_role(Role::Offset, "integer")),
-            (quote!(dtype), self.read_role(Role::Dtype, "dtype_of")),
-            (quote!(device), self.read_role(Role::Device, "device_of")),
+            (quote!(offset), self.read_role(Role::Offset, quote!(integer))),
+            (quote!(dtype), self.read_role(Role::Dtype, quote!(dtype_of))),
+            (quote!(device), self.read_role(Role::Device, quote!(device_of))),
         ];
         for (field, value) in scalars {
             fields.extend(value.map(|value| quote!(#field: __dlpack::Some(#value),)));
         }
-        let spec = self.private("SPEC");
         quote! {
             #statements
-            let __description = __dlpack::Description { #fields ..__outer.inner(&Self::#spec) };
+            let __metadata = __dlpack::Metadata { #fields ..__outer.inner(#signature) };
         }
     }
 
-    fn read_list(&self, list: &List) -> Vec<TokenStream> {
-        let values = list.entries.iter().map(|entry| match entry.kind {
-            Kind::Any | Kind::Mistake => quote!(0),
-            Kind::Constant => fixed(entry),
-            Kind::Field(index) => self.read_field(&self.model.fields[index], "integer"),
-            Kind::Computed => self.read_expression(&entry.tokens, "integer"),
-        });
-        values.collect()
-    }
-
     /// Reads the field or the expression of a role with the runtime's function `reader`.
-    fn read_role(&self, role: Role, reader: &str) -> Option<TokenStream> {
+    fn read_role(&self, role: Role, reader: TokenStream) -> Option<TokenStream> {
         match self.model.field(role) {
             Some(field) => Some(self.read_field(field, reader)),
             None => Some(self.read_expression(self.model.expression(role)?.1, reader)),
         }
     }
 
-    fn read_field(&self, field: &Field, reader: &str) -> TokenStream {
+    fn read_field(&self, field: &Field, reader: TokenStream) -> TokenStream {
         let (this, member, name) = (self.receiver(), &field.member, field.label());
-        let (ty, arguments) = (self.judged(field.ty()), quote!((&#this.#member, #name)));
-        let ident = |name| Ident::new(name, Span::call_site());
-        match reader.split_once("::").map(|(the_trait, method)| (ident(the_trait), ident(method))) {
-            Some((the_trait, method)) => quote!(<#ty as __dlpack::#the_trait>::#method #arguments?),
-            None => {
-                let function = ident(reader);
-                quote!(__dlpack::#function::<#ty> #arguments?)
-            }
-        }
+        let ty = self.checked(field.ty());
+        quote!(__dlpack::#reader::<#ty>(&#this.#member, #name)?)
     }
 
-    fn read_expression(&self, expression: &TokenStream, reader: &str) -> TokenStream {
+    fn read_expression(&self, expression: &TokenStream, reader: TokenStream) -> TokenStream {
         let (at, text) = (Ends::of(expression), expression.to_string());
         let value = at.borrow(self.over("self", expression));
         let read = at.call(reader, quote!(#value, #text));

@@ -37,7 +37,7 @@ impl Job<'_> {
         let at = Ends::of(check);
         let value = self.variable("__checked", at.last);
         let (check, argument) = (quote_spanned!(at.first=> (#check)), at.parenthesize(&value));
-        let verdict = at.call("Verdict::into_result", quote!(#check #argument));
+        let verdict = at.call(quote!(Verdict::into_result), quote!(#check #argument));
         Some(quote!(|#value| #verdict))
     }
 }

@@ -1,11 +1,10 @@
 //! `FromDlpack`: check the tensor, fill the metadata, and take the memory last.
 
-use super::spec::FirstUse;
 use super::{Header, Job};
 use crate::derives::attributes::Role;
 use crate::derives::model::{Field, Model};
 use crate::derives::syntax::Ends;
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 use syn::Type;
 
@@ -16,40 +15,45 @@ struct Parts {
     bounds: TokenStream,
     /// The bounds that say which sources serve.
     source_bounds: TokenStream,
-    constants: Option<TokenStream>,
-    facts: TokenStream,
     adopt: TokenStream,
     give_back: Option<TokenStream>,
 }
 
+fn own_signature() -> TokenStream {
+    quote!(<Self as __dlpack::Importable>::SIGNATURE)
+}
+
 impl Job<'_> {
     pub(super) fn import(&self, generic_checks: &TokenStream) -> TokenStream {
-        let (model, name) = (self.model, self.model.name());
-        let parts = match (&model.options.from, model.field(Role::Data)) {
-            _ if !self.valid => stub(),
-            (Some(from), _) => self.through(&from.value),
+        let (model, name, own) = (self.model, self.model.name(), own_signature());
+        let parts = match (self.raw(), model.field(Role::Data)) {
+            _ if !self.valid => {
+                let adopt = quote!(__dlpack::Err(__dlpack::no_variant(#own, &[])));
+                Parts { adopt, ..Parts::default() }
+            }
+            (Some(raw), _) => self.through(raw),
             (None, Some(data)) => self.fields(data),
             (None, None) => self.first_variant(),
         };
-        let Parts { bounds, source_bounds, constants, facts, mut adopt, give_back } = parts;
+        let Parts { bounds, source_bounds, mut adopt, give_back } = parts;
         if let Some(check) = self.check() {
             adopt = quote! {
-                let __facts = &<Self as __dlpack::Importable>::FACTS;
                 let __give_back = <Self as __dlpack::Adopt<__S>>::give_back;
-                __source.checked::<Self>(__facts, |__source| { #adopt }, #check, __give_back)
+                __source.checked::<Self>(#own, |__source| { #adopt }, #check, __give_back)
             };
         }
         let header = Header::bounded(model, bounds);
-        let constants = constants.map(|constants| header.inherent(constants));
-        let facts = self.own_facts(generic_checks, facts);
-        let facts = quote!(const FACTS: __dlpack::Facts = #facts;);
-        let importable = header.implement(quote!(__dlpack::Importable), facts);
+        let signature = self.signature(generic_checks);
+        let importable = header.implement(
+            quote!(__dlpack::Importable),
+            quote!(const SIGNATURE: &'static __dlpack::Signature = #signature;),
+        );
         let python = self.python(&header, quote!(impl_from_py));
 
         let header = header.and(source_bounds).with_source();
         let adopts = header.implement(quote!(__dlpack::Adopt<__S>), quote! {
-            #[cfg_attr(not(debug_assertions), inline(always))]
-            fn adopt(__source: &mut __dlpack::Incoming<__S>, _: __dlpack::Method) -> __dlpack::Result<Self> {
+            #[inline]
+            fn adopt(__source: &mut __dlpack::Incoming<__S>, __fill: __dlpack::Fill) -> __dlpack::Result<Self> {
                 #adopt
             }
             #give_back
@@ -57,23 +61,23 @@ impl Job<'_> {
         let imports = header.implement(
             quote!(__dlpack::FromDlpack<__S>),
             quote! {
-                #[cfg_attr(not(debug_assertions), inline(always))]
+                const __SIGNATURE: &'static __dlpack::Signature = #own;
+                #[inline]
                 fn from_dlpack(__source: __S) -> __dlpack::Imported<Self, __S> {
-                    let _ = <Self as __dlpack::Importable>::FACTS;
+                    let _ = #own;
                     __dlpack::from_dlpack(__source, #name, <Self as __dlpack::Adopt<__S>>::adopt)
                 }
             },
         );
-        quote!(#constants #importable #adopts #imports #python)
+        quote!(#importable #adopts #imports #python)
     }
 
     fn fields(&self, data: &Field) -> Parts {
-        let model = self.model;
-        let (ty, member) = (self.judged(data.ty()), &data.member);
-        let (spec, facts) = (self.private("SPEC"), self.data_facts());
-        let (the_trait, fill) = match self.copies() {
-            true => (quote!(__dlpack::CopyIn<__S>), quote!(copy_in)),
-            false => (quote!(__dlpack::Adopt<__S>), quote!(adopt)),
+        let (model, own) = (self.model, own_signature());
+        let (ty, member) = (self.checked(data.ty()), &data.member);
+        let (the_trait, take, fill) = match self.copies() {
+            true => (quote!(__dlpack::CopyIn<__S>), quote!(copy_in), quote!(COPY)),
+            false => (quote!(__dlpack::Adopt<__S>), quote!(adopt), quote!(SHARE)),
         };
         let (mut metadata, mut others) = (TokenStream::new(), TokenStream::new());
         for (index, field) in model.fields.iter().enumerate() {
@@ -86,23 +90,24 @@ impl Job<'_> {
             }
         }
         let bounds = [self.inferred_bounds(), default_bounds(model)];
+        let (slots, may_adopt) = (model.names().len(), self.may_adopt(data));
         Parts {
             bounds: quote!(#(#bounds)*),
             source_bounds: quote!(#ty: #the_trait,),
-            constants: Some(self.constants()),
-            facts: quote!(#facts.within(&Self::#spec)),
             // The fields are evaluated as written, and nothing can fail once the memory is taken.
             adopt: quote! {
-                let __plan = __source.plan(&Self::#spec, &#facts)?;
-                let __method = __plan.method();
+                #may_adopt
+                let __names = &mut [__dlpack::None; #slots];
+                let __plan = __source.check(#own, __dlpack::Fill::#fill, __names)?;
+                let __fill = __plan.fill();
                 __dlpack::Ok(Self {
                     #metadata
-                    #member: <#ty as #the_trait>::#fill(__source, __method)?,
+                    #member: <#ty as #the_trait>::#take(__source, __fill)?,
                     #others
                 })
             },
             give_back: Some(quote! {
-                #[cfg_attr(not(debug_assertions), inline(always))]
+                #[inline]
                 fn give_back(&mut self, __source: &mut __dlpack::Incoming<__S>) {
                     <#ty as #the_trait>::give_back(&mut self.#member, __source);
                 }
@@ -110,30 +115,36 @@ impl Job<'_> {
         }
     }
 
+    /// Refuses generic data, such as `Vec<T>`, that needs `copy` whatever its parameters are. The
+    /// unmet bound at the first import would explain little.
+    fn may_adopt(&self, data: &Field) -> Option<TokenStream> {
+        let (ty, at) = (data.ty(), Ends::of(data.ty()));
+        let filling = quote_spanned!(at.last=> FILLING);
+        let answer = quote_spanned!(at.first=> __dlpack::Probe::<#ty>::#filling);
+        let check = at.call(quote!(MayAdopt::may_adopt), answer);
+        (self.model.is_generic(ty) && !self.copies()).then(|| quote!(#check;))
+    }
+
     /// The call that gives a metadata field's value.
     fn planned(&self, index: usize, field: &Field) -> Option<TokenStream> {
-        let (ty, name) = (self.judged(field.ty()), field.label());
-        match (&field.options.role, self.first_use(index)) {
-            (Some(role), _) if role.value != Role::Data => {
-                let method = Ident::new(&role.key.to_string(), Span::call_site());
-                Some(quote!(__plan.#method::<#ty>(#name)))
+        let (ty, name) = (self.checked(field.ty()), field.label());
+        Some(match field.options.role.as_ref().map(|role| role.value) {
+            Some(Role::Data) => return None,
+            Some(Role::Shape) => quote!(__plan.shape::<#ty>(#name)),
+            Some(Role::Strides) => quote!(__plan.strides::<#ty>(#name)),
+            Some(Role::Offset) => quote!(__plan.offset::<#ty>(#name)),
+            Some(Role::Device) => quote!(__plan.device::<#ty>(#name)),
+            Some(Role::Dtype) => quote!(__plan.dtype::<#ty>(#name)),
+            None => {
+                let slot = self.model.slot(index)?;
+                quote!(__plan.named::<#ty>(#slot, #name))
             }
-            (None, Some(FirstUse { role, axis })) => {
-                let method = if role == Role::Shape { quote!(size) } else { quote!(stride) };
-                Some(quote!(__plan.#method::<#ty>(#axis, #name)))
-            }
-            _ => None,
-        }
+        })
     }
 
     /// `from = raw`.
     fn through(&self, raw: &Type) -> Parts {
-        let model = self.model;
-        let (facts, judged) = (self.facts_of(raw), self.judged(raw));
-        let device = match model.options.device.as_ref().map(|device| &device.value) {
-            Some((_, kind)) => quote!(__dlpack::Some(__dlpack::ffi::#kind)),
-            None => quote!(__dlpack::None),
-        };
+        let (model, own, ty) = (self.model, own_signature(), self.checked(raw));
         let converts = model.is_generic(quote!(Self)).then(|| quote!(Self: __dlpack::From<#raw>,));
         let importable = self.inferred_bounds();
         let at = Ends::of(raw);
@@ -141,30 +152,21 @@ impl Job<'_> {
         let convert = quote_spanned!(at.first=> <#this as __dlpack::From<#raw>>::from);
         Parts {
             bounds: quote!(#importable #converts),
-            source_bounds: quote!(#judged: __dlpack::Adopt<__S>,),
-            facts: quote!(__dlpack::converted(&#facts)),
-            adopt: quote!(__dlpack::Ok(#convert(__dlpack::adopt_whole::<#judged, __S>(__source, #device)?))),
-            ..Parts::default()
+            source_bounds: quote!(#ty: __dlpack::Adopt<__S>,),
+            adopt: quote!(__dlpack::Ok(#convert(__dlpack::adopt_whole::<#ty, __S>(__source, #own)?))),
+            give_back: None,
         }
     }
 
     fn first_variant(&self) -> Parts {
         let variants = self.variants();
-        let types = variants.iter().map(|variant| self.judged(variant.ty));
+        let types = variants.iter().map(|variant| self.checked(variant.ty));
         Parts {
             bounds: self.inferred_bounds(),
             source_bounds: quote!(#(#types: __dlpack::Adopt<__S>,)*),
             adopt: self.adopt_variant(),
-            ..stub()
+            give_back: None,
         }
-    }
-}
-
-fn stub() -> Parts {
-    Parts {
-        facts: quote!(__dlpack::Facts::UNKNOWN),
-        adopt: quote!(__dlpack::Err(__dlpack::no_variant([]))),
-        ..Parts::default()
     }
 }
 
@@ -172,7 +174,7 @@ fn stub() -> Parts {
 pub fn default_value(field: &Field) -> TokenStream {
     let given = field.options.default.as_ref().and_then(|default| default.value.clone());
     given.unwrap_or_else(|| {
-        let default = Ends::of(field.ty()).item(field.ty(), "Default", "default");
+        let default = Ends::of(field.ty()).item(field.ty(), quote!(Default), quote!(default));
         quote!(#default())
     })
 }

@@ -3,17 +3,17 @@
 
 mod builder;
 mod checks;
-mod duties;
 mod export;
 mod expressions;
 mod generics;
 mod import;
-mod spec;
+mod requirements;
+mod signature;
 mod variants;
 
 pub use checks::Checks;
-pub use duties::{declare, probes, through};
 pub use generics::Header;
+pub use requirements::{declare, probes, through};
 
 use super::Derive;
 use super::model::Model;
@@ -27,11 +27,11 @@ struct Job<'a> {
     derive: Derive,
     /// False after a mistake. The impls are then stubs, which keep the type's uses from failing too.
     valid: bool,
-    judged: Vec<duties::Judged<'a>>,
+    requirements: Vec<requirements::Requirement<'a>>,
 }
 
 pub fn items(model: &Model, derive: Derive, valid: bool) -> TokenStream {
-    let job = Job { model, derive, valid, judged: duties::judge(model, derive) };
+    let job = Job { model, derive, valid, requirements: requirements::of(model, derive) };
     let checks = job.checks();
     let (free, generic) = (&checks.free, &checks.generic);
     let builder = Builder::new(model).filter(|_| job.implements_storage());
@@ -56,18 +56,10 @@ impl Job<'_> {
         Ident::new(&format!("__{:?}_{name}", self.derive), Span::call_site())
     }
 
-    /// The `Facts` of the deriving type, which are `facts` once the generic checks have passed.
-    /// Each public method names them, so that a failed check is traced to the user's call.
-    fn own_facts(&self, generic_checks: &TokenStream, facts: TokenStream) -> TokenStream {
-        let checks = self.valid.then_some(generic_checks);
-        let variants = self.variants().into_iter().filter(|_| self.valid && !self.converts());
-        let variants = variants.map(|variant| self.facts_of(variant.ty));
-        quote!({ #checks #(let _ = #variants;)* #facts })
-    }
-
-    /// Whether this is an import with `from = Raw`, which reads no field's options.
-    fn converts(&self) -> bool {
-        self.derive == Derive::FromDlpack && self.model.options.from.is_some()
+    /// The `Raw` of an import with `from = Raw`, which reads no field's options.
+    fn raw(&self) -> Option<&syn::Type> {
+        let from = self.model.options.from.as_ref().filter(|_| self.derive == Derive::FromDlpack);
+        from.map(|from| &from.value)
     }
 
     /// The impl of a PyO3 trait, which `the_macro` of the runtime writes.

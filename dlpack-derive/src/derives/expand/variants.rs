@@ -13,6 +13,11 @@ pub struct Variant<'a> {
 }
 
 impl Variant<'_> {
+    /// How a message names it.
+    pub fn label(&self) -> String {
+        self.name.unraw().to_string()
+    }
+
     /// The variant around `__tensor`, as a pattern or as a value.
     fn around_tensor(&self) -> TokenStream {
         let Self { name, member, .. } = self;
@@ -31,14 +36,14 @@ impl<'a> Job<'a> {
     }
 
     /// The body of `Storage::lend` or `lend_mut`, which is `method`.
-    pub(super) fn lend_variant(&self, method: &Ident) -> TokenStream {
+    pub(super) fn lend_variant(&self, method: &TokenStream) -> TokenStream {
         let this = self.receiver();
         let arms = self.variants().into_iter().map(|variant| {
-            let (pattern, ty) = (variant.around_tensor(), self.judged(variant.ty));
-            quote!(#pattern => <#ty as __dlpack::Storage>::#method(__tensor, &__whole),)
+            let (pattern, ty) = (variant.around_tensor(), self.checked(variant.ty));
+            quote!(#pattern => <#ty as __dlpack::Storage>::#method(__tensor, &__around),)
         });
         quote! {
-            let __whole = __outer.inner(__dlpack::Description::NONE.spec);
+            let __around = __outer.for_variants();
             __outer.constrain(match #this { #(#arms)* }?)
         }
     }
@@ -46,16 +51,18 @@ impl<'a> Job<'a> {
     /// Imports the first variant that fits.
     pub(super) fn adopt_variant(&self) -> TokenStream {
         let variants = self.variants();
-        let names = variants.iter().map(|variant| variant.name.unraw().to_string());
         let attempts = variants.iter().map(|variant| {
-            let (ty, value) = (self.judged(variant.ty), variant.around_tensor());
+            let (ty, value) = (self.checked(variant.ty), variant.around_tensor());
             quote! {
-                match __dlpack::adopt_whole::<#ty, __S>(__source, __dlpack::None) {
+                match __dlpack::adopt_variant::<#ty, __S>(__source, __fill) {
                     __dlpack::Ok(__tensor) => return __dlpack::Ok(#value),
                     __dlpack::Err(__error) => __error,
                 }
             }
         });
-        quote!(__dlpack::Err(__dlpack::no_variant([#((#names, #attempts)),*])))
+        quote! {
+            let __refusals = [#(#attempts),*];
+            __dlpack::Err(__dlpack::no_variant(<Self as __dlpack::Importable>::SIGNATURE, &__refusals))
+        }
     }
 }

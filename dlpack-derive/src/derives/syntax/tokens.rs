@@ -139,10 +139,9 @@ impl Ends {
     }
 
     /// A call of the runtime function at `path`, whose failure is reported at the user's tokens.
-    pub fn call(self, path: &str, arguments: impl ToTokens) -> TokenStream {
-        let path = path.split("::").map(|segment| Ident::new(segment, self.first));
-        let arguments = self.parenthesize(arguments);
-        quote_spanned!(self.first=> __dlpack #(::#path)* #arguments)
+    pub fn call(self, path: TokenStream, arguments: impl ToTokens) -> TokenStream {
+        let (path, arguments) = (respan(path, self.first), self.parenthesize(arguments));
+        quote_spanned!(self.first=> __dlpack::#path #arguments)
     }
 
     pub fn parenthesize(self, inner: impl ToTokens) -> TokenStream {
@@ -156,8 +155,16 @@ impl Ends {
     }
 
     /// `<ty as __dlpack::the_trait>::item`.
-    pub fn item(self, ty: impl ToTokens, the_trait: &str, item: &str) -> TokenStream {
-        let (the_trait, item) = (Ident::new(the_trait, self.first), Ident::new(item, self.last));
+    pub fn item(self, ty: impl ToTokens, the_trait: TokenStream, item: TokenStream) -> TokenStream {
+        let (the_trait, item) = (respan(the_trait, self.first), respan(item, self.last));
         quote_spanned!(self.first=> <#ty as __dlpack::#the_trait>::#item)
     }
+}
+
+fn respan(tokens: TokenStream, span: Span) -> TokenStream {
+    let place = |mut tree: TokenTree| {
+        tree.set_span(span);
+        tree
+    };
+    tokens.into_iter().map(place).collect()
 }

@@ -4,13 +4,14 @@ use arrow_array::cast::AsArray;
 use arrow_array::{Array, ArrayRef, ArrowPrimitiveType, FixedSizeListArray, PrimitiveArray};
 
 use super::{ANY, not_numeric, numeric_types, primitive};
-use crate::convert::{self, Description, Facts, Spec, Storage, exports};
+use crate::convert::export::{self, Metadata, Storage, exports};
 use crate::error::error;
+use crate::signature::Signature;
 use crate::tensor::{Loan, Region};
 use crate::value::{Axes, MAX_RANK};
 use crate::{AsDlpack, Element, Error, TensorView};
 
-fn lend<'a>(mut array: &'a dyn Array, outer: &Description<'_>) -> Result<Loan<'a>, Error> {
+fn lend<'a>(mut array: &'a dyn Array, outer: &Metadata<'_>) -> Result<Loan<'a>, Error> {
     let (mut shape, mut rank) = ([array.len() as i64; MAX_RANK], 1);
     // A sliced list has sliced its values too, so no level has an offset.
     while let Some(list) = array.as_fixed_size_list_opt() {
@@ -21,8 +22,7 @@ fn lend<'a>(mut array: &'a dyn Array, outer: &Description<'_>) -> Result<Loan<'a
     }
     let values = values(array)?;
     check_no_nulls(array)?;
-    let own =
-        Description { shape: Some(&shape[..rank]), ..outer.inner(&const { Spec::named("") }) };
+    let own = Metadata { shape: Some(&shape[..rank]), ..outer.inner(&Signature::UNKNOWN) };
     outer.constrain(own.lay_out(values)?)
 }
 
@@ -48,12 +48,12 @@ fn check_no_nulls(array: &dyn Array) -> Result<(), Error> {
 }
 
 macro_rules! storage {
-    ($([$($generics:tt)*] $type:ty, $name:literal = $facts:expr;)*) => {$(
+    ($([$($generics:tt)*] $type:ty, $name:literal = $signature:expr;)*) => {$(
         #[diagnostic::do_not_recommend]
         impl<$($generics)*> Storage for $type {
-            const FACTS: Facts = $facts;
+            const SIGNATURE: &'static Signature = &$signature;
 
-            fn lend<'a>(&'a self, outer: &Description<'_>) -> Result<Loan<'a>, Error> {
+            fn lend<'a>(&'a self, outer: &Metadata<'_>) -> Result<Loan<'a>, Error> {
                 lend(self, outer)
             }
         }
@@ -70,6 +70,6 @@ storage! {
 
 impl AsDlpack for dyn Array + '_ {
     fn as_dlpack(&self) -> Result<TensorView<'_>, Error> {
-        convert::as_dlpack(lend(self, &Description::NONE), "an Arrow array")
+        export::as_dlpack(lend(self, &Metadata::NONE), "an Arrow array")
     }
 }

@@ -8,18 +8,23 @@ use arrow_array::{Array, ArrayRef, ArrowPrimitiveType, FixedSizeListArray, Primi
 use arrow_schema::Field;
 
 use super::{not_numeric, numeric_types};
-use crate::adapters::imports;
-use crate::convert::{Adopt, CopyIn, Facts, Importable, Incoming, Method, Spec, Storage};
+use crate::convert::export::Storage;
+use crate::convert::import::{Adopt, CopyIn, Fill, Importable, Incoming, imports};
 use crate::error::error;
+use crate::signature::Signature;
 use crate::{Buffer, Element, Error, ManagedTensor, Source};
 
-/// All the elements in one array. They are copied only if `spec` allows it and they cannot be adopted.
+/// All the elements in one array. They are copied only if `fill` allows it and they cannot be adopted.
+/// The tensor may have any rank unless `rank` gives one.
 fn values<T: ArrowPrimitiveType<Native: Element>, S: Source>(
     source: &mut Incoming<S>,
-    spec: &Spec,
+    rank: Option<usize>,
+    fill: Fill,
 ) -> Result<PrimitiveArray<T>, Error> {
-    let method = source.plan(spec, &<Buffer<T::Native> as Importable>::FACTS)?.method();
-    let elements = Arc::new(Buffer::<T::Native>::copy_in(source, method)?);
+    let signature =
+        Signature::around(<Buffer<T::Native> as Importable>::SIGNATURE).shape_field(rank);
+    let fill = source.check(&signature, fill, &mut [])?.fill();
+    let elements = Arc::new(Buffer::<T::Native>::copy_in(source, fill)?);
     let (start, bytes) = (NonNull::from(&elements[..]).cast(), size_of_val(&elements[..]));
     // SAFETY: the buffer keeps these bytes alive and frozen, and Arrow never writes to a custom allocation.
     let buffer = unsafe { arrow_buffer::Buffer::from_custom_allocation(start, bytes, elements) };
@@ -28,20 +33,20 @@ fn values<T: ArrowPrimitiveType<Native: Element>, S: Source>(
 
 fn primitive<T: ArrowPrimitiveType<Native: Element>, S: Source>(
     source: &mut Incoming<S>,
-    copy: bool,
+    fill: Fill,
 ) -> Result<PrimitiveArray<T>, Error> {
     if !(T::DATA_TYPE.is_integer() || T::DATA_TYPE.is_floating()) {
         return Err(not_numeric(&T::DATA_TYPE));
     }
-    values(source, &Spec { rank: Some(1), copy, ..Spec::named("") })
+    values(source, Some(1), fill)
 }
 
-fn any_values<S: Source>(source: &mut Incoming<S>, copy: bool) -> Result<ArrayRef, Error> {
-    let (dtype, spec) = (source.descriptor()?.dtype(), Spec { copy, ..Spec::named("") });
+fn any_values<S: Source>(source: &mut Incoming<S>, fill: Fill) -> Result<ArrayRef, Error> {
+    let dtype = source.descriptor()?.dtype();
     macro_rules! import {
         ($($Type:ty),*) => {$(
             if dtype == <$Type as ArrowPrimitiveType>::Native::DTYPE {
-                return Ok(Arc::new(values::<$Type, S>(source, &spec)?));
+                return Ok(Arc::new(values::<$Type, S>(source, None, fill)?));
             }
         )*};
     }
@@ -52,7 +57,7 @@ fn any_values<S: Source>(source: &mut Incoming<S>, copy: bool) -> Result<ArrayRe
 /// A numeric array inside one fixed-size list for each axis after the first.
 fn nested<S: Source>(
     source: &mut Incoming<S>,
-    copy: bool,
+    fill: Fill,
     least_rank: usize,
 ) -> Result<ArrayRef, Error> {
     let tensor = source.descriptor()?.clone();
@@ -63,7 +68,7 @@ fn nested<S: Source>(
     if shape[1..].iter().any(|&size| i32::try_from(size).is_err()) {
         return Err(error!(Shape, "expected lists of at most {} values, got {tensor}", i32::MAX));
     }
-    (1..shape.len()).rev().try_fold(any_values(source, copy)?, |values, k| {
+    (1..shape.len()).rev().try_fold(any_values(source, fill)?, |values, k| {
         let field = Arc::new(Field::new_list_field(values.data_type().clone(), true));
         let len = shape[..k].iter().product::<i64>() as usize;
         let list =
@@ -72,32 +77,32 @@ fn nested<S: Source>(
     })
 }
 
-fn any<S: Source>(source: &mut Incoming<S>, copy: bool) -> Result<ArrayRef, Error> {
-    nested(source, copy, 1)
+fn any<S: Source>(source: &mut Incoming<S>, fill: Fill) -> Result<ArrayRef, Error> {
+    nested(source, fill, 1)
 }
 
-fn list<S: Source>(source: &mut Incoming<S>, copy: bool) -> Result<FixedSizeListArray, Error> {
-    nested(source, copy, 2).map(|array| array.as_fixed_size_list().clone())
+fn list<S: Source>(source: &mut Incoming<S>, fill: Fill) -> Result<FixedSizeListArray, Error> {
+    nested(source, fill, 2).map(|array| array.as_fixed_size_list().clone())
 }
 
-macro_rules! importable {
+macro_rules! arrays {
     ($([$($generics:tt)*] $type:ty, $name:literal = $import:ident;)*) => {$(
         #[diagnostic::do_not_recommend]
         impl<$($generics)*> Importable for $type {
-            const FACTS: Facts = <Self as Storage>::FACTS;
+            const SIGNATURE: &'static Signature = <Self as Storage>::SIGNATURE;
         }
 
         #[diagnostic::do_not_recommend]
         impl<$($generics)*> Adopt<ManagedTensor> for $type {
-            fn adopt(source: &mut Incoming<ManagedTensor>, _: Method) -> Result<Self, Error> {
-                $import(source, false)
+            fn adopt(source: &mut Incoming<ManagedTensor>, fill: Fill) -> Result<Self, Error> {
+                $import(source, fill)
             }
         }
 
         #[diagnostic::do_not_recommend]
         impl<S: Source, $($generics)*> CopyIn<S> for $type {
-            fn copy_in(source: &mut Incoming<S>, _: Method) -> Result<Self, Error> {
-                $import(source, true)
+            fn copy_in(source: &mut Incoming<S>, fill: Fill) -> Result<Self, Error> {
+                $import(source, fill)
             }
         }
 
@@ -105,7 +110,7 @@ macro_rules! importable {
     )*};
 }
 
-importable! {
+arrays! {
     [T: ArrowPrimitiveType<Native: Element>] PrimitiveArray<T>, "PrimitiveArray" = primitive;
     [] FixedSizeListArray, "FixedSizeListArray" = list;
     [] ArrayRef, "ArrayRef" = any;

@@ -6,8 +6,8 @@ mod import;
 use arrow_array::ArrowPrimitiveType;
 use arrow_schema::DataType as ArrowType;
 
-use crate::convert::{Access, Facts, Rank};
 use crate::error::error;
+use crate::signature::{Access, Signature};
 use crate::{Element, Error};
 
 /// Calls `$with!` with the Arrow types that have a DLPack dtype.
@@ -22,10 +22,11 @@ macro_rules! numeric_types {
 use numeric_types;
 
 /// An array of any type. Its clones share its memory, so it can neither write to it nor return it.
-const ANY: Facts = Facts { host_only: true, access: Access::ReadOnly, ..Facts::UNKNOWN };
+const ANY: Signature =
+    Signature { host_only: true, access: Access::ReadOnly, ..Signature::UNKNOWN };
 
-const fn primitive<T: ArrowPrimitiveType<Native: Element>>() -> Facts {
-    Facts { dtype: Some(T::Native::DTYPE), rank: Rank::Fixed(1), ..ANY }
+const fn primitive<T: ArrowPrimitiveType<Native: Element>>() -> Signature {
+    Signature { dtype: Some(T::Native::DTYPE), rank: Some(1), ..ANY }
 }
 
 /// Refuses a type that is not a plain number.

@@ -7,10 +7,11 @@ use cudarc::driver::{
 };
 
 use super::{CUDARC, device_of};
-use crate::convert::{Access, Description, Facts, Storage, exports};
+use crate::convert::export::{Metadata, Storage, exports};
 use crate::driver::Fence;
 use crate::error::{Error, Rejected, error};
 use crate::ffi;
+use crate::signature::{Access, Signature};
 use crate::storage::DeviceBuffer;
 use crate::tensor::{Address, Link, Loan, Place, Region};
 use crate::value::{Device, Element, ElementType, Stream};
@@ -67,14 +68,14 @@ macro_rules! device_storage {
     ($($type:ty: $access:ident $(, $region_mut:ident)?;)*) => {$(
         #[diagnostic::do_not_recommend]
         impl<T: Element> Storage for $type {
-            const FACTS: Facts = Facts { host_only: false, ..Facts::flat::<T>(Access::$access) };
+            const SIGNATURE: &'static Signature = &Signature { host_only: false, ..Signature::flat::<T>(Access::$access) };
 
-            fn lend<'a>(&'a self, outer: &Description<'_>) -> Result<Loan<'a>, Error> {
+            fn lend<'a>(&'a self, outer: &Metadata<'_>) -> Result<Loan<'a>, Error> {
                 // SAFETY: the type is one of cudarc's own.
                 outer.lay_out(unsafe { region(self) }?)
             }
 
-            $(fn lend_mut<'a>(&'a mut self, outer: &Description<'_>) -> Result<Loan<'a>, Error> {
+            $(fn lend_mut<'a>(&'a mut self, outer: &Metadata<'_>) -> Result<Loan<'a>, Error> {
                 // SAFETY: the type is one of cudarc's own.
                 outer.lay_out(unsafe { $region_mut(self) }?)
             })?

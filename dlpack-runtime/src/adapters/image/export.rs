@@ -9,8 +9,9 @@ use image::{DynamicImage, ImageBuffer, Pixel};
 
 use super::Shapes;
 use super::import::take_samples;
-use crate::convert::{Access, Description, Facts, Storage, exports};
+use crate::convert::export::{Metadata, Storage, exports};
 use crate::error::error;
+use crate::signature::{Access, Signature};
 use crate::tensor::{Lender, Link, Loan, Owner, Region};
 use crate::value::ElementType;
 use crate::{Buffer, BufferMut, Element, Error};
@@ -18,16 +19,15 @@ use crate::{Buffer, BufferMut, Element, Error};
 /// Lays an image over its samples, of which its container may hold too many.
 #[inline]
 fn lay_out<'a, P: Pixel>(
-    outer: &Description<'_>,
+    outer: &Metadata<'_>,
     (width, height): (u32, u32),
     samples: Region<'a>,
 ) -> Result<Loan<'a>, Error> {
-    let sizes = [height.into(), width.into(), P::CHANNEL_COUNT.into()];
-    let own = Description {
-        listed_shape: &sizes[..if Shapes::<P>::IS_GREY { 2 } else { 3 }],
+    let own = Metadata {
+        names: &[Some(height.into()), Some(width.into())],
         offset: Some(0),
         device: outer.device,
-        ..outer.inner(&Shapes::<P>::OWN)
+        ..outer.inner(const { &Signature::UNKNOWN.shape_list(Shapes::<P>::OWN) })
     };
     outer.constrain(own.lay_out(samples)?)
 }
@@ -36,16 +36,16 @@ macro_rules! storage {
     ($([$($bound:tt)*] $container:ty = |$image:ident| $region:expr $(, $region_mut:expr)?;)*) => {$(
         #[diagnostic::do_not_recommend]
         impl<T: Element, P: Pixel<Subpixel = T> $($bound)*> Storage for ImageBuffer<P, $container> {
-            const FACTS: Facts = <$container as Storage>::FACTS.within(&Shapes::<P>::OWN);
+            const SIGNATURE: &'static Signature = &Signature::around(<$container as Storage>::SIGNATURE).shape_list(Shapes::<P>::OWN);
 
             #[inline]
-            fn lend<'a>(&'a self, outer: &Description<'_>) -> Result<Loan<'a>, Error> {
+            fn lend<'a>(&'a self, outer: &Metadata<'_>) -> Result<Loan<'a>, Error> {
                 let $image = self;
                 lay_out::<P>(outer, $image.dimensions(), $region)
             }
 
             $(#[inline]
-            fn lend_mut<'a>(&'a mut self, outer: &Description<'_>) -> Result<Loan<'a>, Error> {
+            fn lend_mut<'a>(&'a mut self, outer: &Metadata<'_>) -> Result<Loan<'a>, Error> {
                 let $image = self;
                 lay_out::<P>(outer, $image.dimensions(), $region_mut)
             })?
@@ -122,14 +122,18 @@ fn unknown_colour(image: &DynamicImage) -> Error {
 
 #[diagnostic::do_not_recommend]
 impl Storage for DynamicImage {
-    const FACTS: Facts =
-        Facts { host_only: true, access: Access::Writable, adopts: false, ..Facts::UNKNOWN };
+    const SIGNATURE: &'static Signature = &Signature {
+        host_only: true,
+        access: Access::Writable,
+        adopts: false,
+        ..Signature::UNKNOWN
+    };
 
-    fn lend<'a>(&'a self, outer: &Description<'_>) -> Result<Loan<'a>, Error> {
+    fn lend<'a>(&'a self, outer: &Metadata<'_>) -> Result<Loan<'a>, Error> {
         each_variant!(self.lend(outer))
     }
 
-    fn lend_mut<'a>(&'a mut self, outer: &Description<'_>) -> Result<Loan<'a>, Error> {
+    fn lend_mut<'a>(&'a mut self, outer: &Metadata<'_>) -> Result<Loan<'a>, Error> {
         each_variant!(self.lend_mut(outer))
     }
 }

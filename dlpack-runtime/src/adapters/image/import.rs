@@ -6,9 +6,9 @@ use core::ops::Deref;
 use image::{ImageBuffer, Pixel};
 
 use super::Shapes;
-use crate::adapters::imports;
-use crate::convert::{Adopt, CopyIn, Facts, Importable, Incoming, Method, Rank, Spec};
+use crate::convert::import::{Adopt, CopyIn, Fill, Importable, Incoming, imports};
 use crate::error::error;
+use crate::signature::Signature;
 use crate::{Error, Source};
 
 /// Moves the container out, and leaves an image of no pixels.
@@ -23,24 +23,27 @@ where
 #[inline]
 fn import<P: Pixel, C: Importable + Deref<Target = [P::Subpixel]>, S: Source>(
     source: &mut Incoming<S>,
-    copy: bool,
-    fill: impl FnOnce(&mut Incoming<S>, Method) -> Result<C, Error>,
+    fill: Fill,
+    fill_samples: impl FnOnce(&mut Incoming<S>, Fill) -> Result<C, Error>,
 ) -> Result<ImageBuffer<P, C>, Error> {
-    let has_channels = source.descriptor()?.layout().rank() == 3;
-    let shape = if has_channels { Shapes::<P>::WITH_CHANNELS } else { Shapes::<P>::OWN };
-    let spec = Spec { copy, ..shape };
-    let plan = source.plan(&spec, &C::FACTS)?;
-    let (height, width, method) = (plan.size(0, "height")?, plan.size(1, "width")?, plan.method());
-    ImageBuffer::from_raw(width, height, fill(source, method)?).ok_or_else(|| {
+    let signature = match source.descriptor()?.layout().rank() {
+        3 => const { &Signature::around(C::SIGNATURE).shape_list(Shapes::<P>::WITH_CHANNELS) },
+        _ => const { &Signature::around(C::SIGNATURE).shape_list(Shapes::<P>::OWN) },
+    };
+    let names = &mut [None; 2];
+    let plan = source.check(signature, fill, names)?;
+    let (height, width, fill) = (plan.named(0, "height")?, plan.named(1, "width")?, plan.fill());
+    ImageBuffer::from_raw(width, height, fill_samples(source, fill)?).ok_or_else(|| {
         error!(Shape, "expected a container with the samples of {width} by {height} pixels")
     })
 }
 
 #[diagnostic::do_not_recommend]
 impl<P: Pixel, C: Importable> Importable for ImageBuffer<P, C> {
-    const FACTS: Facts = Facts {
-        rank: if Shapes::<P>::IS_GREY { Rank::Dynamic } else { Rank::Fixed(3) },
-        ..C::FACTS.within(&Shapes::<P>::OWN)
+    // A grey image may come with or without its one channel.
+    const SIGNATURE: &'static Signature = &match Shapes::<P>::IS_GREY {
+        true => Signature::around(C::SIGNATURE).shape_field(None),
+        false => Signature::around(C::SIGNATURE).shape_list(Shapes::<P>::OWN),
     };
 }
 
@@ -50,8 +53,8 @@ where
     C: Adopt<S> + Deref<Target = [P::Subpixel]> + Default,
 {
     #[inline]
-    fn adopt(source: &mut Incoming<S>, _: Method) -> Result<Self, Error> {
-        import(source, false, C::adopt)
+    fn adopt(source: &mut Incoming<S>, fill: Fill) -> Result<Self, Error> {
+        import(source, fill, C::adopt)
     }
 
     fn give_back(&mut self, source: &mut Incoming<S>) {
@@ -64,8 +67,8 @@ impl<P: Pixel, C, S: Source> CopyIn<S> for ImageBuffer<P, C>
 where
     C: CopyIn<S> + Deref<Target = [P::Subpixel]> + Default,
 {
-    fn copy_in(source: &mut Incoming<S>, _: Method) -> Result<Self, Error> {
-        import(source, true, C::copy_in)
+    fn copy_in(source: &mut Incoming<S>, fill: Fill) -> Result<Self, Error> {
+        import(source, fill, C::copy_in)
     }
 
     fn give_back(&mut self, source: &mut Incoming<S>) {

@@ -7,7 +7,7 @@ use core::marker::PhantomData;
 
 use image::Pixel;
 
-use crate::convert::{Axis, Spec};
+use crate::signature::Axis;
 
 /// The shapes of an image of `P`s. Nothing but checked arithmetic rests on its channel count.
 struct Shapes<P>(PhantomData<P>);
@@ -15,21 +15,9 @@ struct Shapes<P>(PhantomData<P>);
 impl<P: Pixel> Shapes<P> {
     const IS_GREY: bool = P::CHANNEL_COUNT == 1;
 
-    const WITH_CHANNELS: Spec = Spec {
-        shape_list: Some(&[
-            Axis::Field("height"),
-            Axis::Field("width"),
-            Axis::Fixed(P::CHANNEL_COUNT as i64),
-        ]),
-        ..Spec::named("ImageBuffer")
-    };
+    const WITH_CHANNELS: &'static [Axis] =
+        &[Axis::Name("height", 0), Axis::Name("width", 1), Axis::Fixed(P::CHANNEL_COUNT as i64)];
 
     /// The shape that it exports with.
-    const OWN: Spec = Spec {
-        shape_list: match Self::IS_GREY {
-            true => Some(&[Axis::Field("height"), Axis::Field("width")]),
-            false => Self::WITH_CHANNELS.shape_list,
-        },
-        ..Self::WITH_CHANNELS
-    };
+    const OWN: &'static [Axis] = Self::WITH_CHANNELS.split_at(if Self::IS_GREY { 2 } else { 3 }).0;
 }

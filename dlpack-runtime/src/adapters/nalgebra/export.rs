@@ -6,10 +6,10 @@ use nalgebra::{
 };
 
 use super::is_vector;
-use crate::adapters::strided::{Gaps, Outgoing, facts};
-use crate::convert::{Access, Description, Facts, Spec, Storage, exports};
+use crate::adapters::strided::{Gaps, Outgoing};
+use crate::convert::export::{Metadata, Storage, exports};
+use crate::signature::{Access, Signature};
 use crate::tensor::{Link, Loan, Region};
-use crate::value::Order;
 use crate::{Device, Element, Error};
 
 pub(super) type Inline<T, const R: usize, const C: usize> =
@@ -23,13 +23,13 @@ fn rank<C: Dim>() -> usize {
 /// Lays a column-major matrix over its elements.
 #[inline]
 fn lay_out<'a, C: Dim>(
-    outer: &Description<'_>,
+    outer: &Metadata<'_>,
     (rows, columns): (usize, usize),
     elements: Region<'a>,
 ) -> Result<Loan<'a>, Error> {
-    const SPEC: Spec = Spec { order: Order::ColumnMajor, ..Spec::named("Matrix") };
+    const COLUMNS: &Signature = &Signature::UNKNOWN.column_major();
     let shape = [rows as i64, columns as i64];
-    let own = Description { shape: Some(&shape[..rank::<C>()]), ..outer.inner(&SPEC) };
+    let own = Metadata { shape: Some(&shape[..rank::<C>()]), ..outer.inner(COLUMNS) };
     outer.constrain(own.lay_out(elements)?)
 }
 
@@ -37,15 +37,15 @@ macro_rules! owned {
     ([$($generics:tt)*] $type:ty, $columns:ty $(, $($bound:tt)*)?) => {
         #[diagnostic::do_not_recommend]
         impl<$($generics)*> Storage for $type $(where $($bound)*)? {
-            const FACTS: Facts = facts::<T>(None, Access::Writable);
+            const SIGNATURE: &'static Signature = &Signature::array::<T>(None, Access::Writable);
 
             #[inline]
-            fn lend<'a>(&'a self, outer: &Description<'_>) -> Result<Loan<'a>, Error> {
+            fn lend<'a>(&'a self, outer: &Metadata<'_>) -> Result<Loan<'a>, Error> {
                 lay_out::<$columns>(outer, self.shape(), Region::shared(self.data.as_slice()))
             }
 
             #[inline]
-            fn lend_mut<'a>(&'a mut self, outer: &Description<'_>) -> Result<Loan<'a>, Error> {
+            fn lend_mut<'a>(&'a mut self, outer: &Metadata<'_>) -> Result<Loan<'a>, Error> {
                 lay_out::<$columns>(outer, self.shape(), Region::exclusive(self.data.as_mut_slice()))
             }
         }
@@ -78,10 +78,10 @@ unsafe fn lend_view<'a, T: Element, R: Dim, C: Dim, S: RawStorage<T, R, C>>(
 
 #[diagnostic::do_not_recommend]
 impl<T: Element, R: Dim, C: Dim, RS: Dim, CS: Dim> Storage for MatrixView<'_, T, R, C, RS, CS> {
-    const FACTS: Facts = facts::<T>(None, Access::ReadOnly);
+    const SIGNATURE: &'static Signature = &Signature::array::<T>(None, Access::ReadOnly);
 
     #[inline]
-    fn lend<'a>(&'a self, outer: &Description<'_>) -> Result<Loan<'a>, Error> {
+    fn lend<'a>(&'a self, outer: &Metadata<'_>) -> Result<Loan<'a>, Error> {
         // SAFETY: the view is borrowed for `'a`.
         outer.apply_to(unsafe { lend_view(self, self.data.ptr(), false) }?)
     }
@@ -89,16 +89,16 @@ impl<T: Element, R: Dim, C: Dim, RS: Dim, CS: Dim> Storage for MatrixView<'_, T,
 
 #[diagnostic::do_not_recommend]
 impl<T: Element, R: Dim, C: Dim, RS: Dim, CS: Dim> Storage for MatrixViewMut<'_, T, R, C, RS, CS> {
-    const FACTS: Facts = facts::<T>(None, Access::Writable);
+    const SIGNATURE: &'static Signature = &Signature::array::<T>(None, Access::Writable);
 
     #[inline]
-    fn lend<'a>(&'a self, outer: &Description<'_>) -> Result<Loan<'a>, Error> {
+    fn lend<'a>(&'a self, outer: &Metadata<'_>) -> Result<Loan<'a>, Error> {
         // SAFETY: the view is borrowed for `'a`.
         outer.apply_to(unsafe { lend_view(self, self.data.ptr(), false) }?)
     }
 
     #[inline]
-    fn lend_mut<'a>(&'a mut self, outer: &Description<'_>) -> Result<Loan<'a>, Error> {
+    fn lend_mut<'a>(&'a mut self, outer: &Metadata<'_>) -> Result<Loan<'a>, Error> {
         let first = self.data.ptr_mut();
         // SAFETY: the view is borrowed exclusively for `'a`.
         outer.apply_to(unsafe { lend_view(self, first, true) }?)

@@ -11,9 +11,10 @@ use nalgebra::{
 
 use super::export::{Inline, OnHeap};
 use super::is_vector;
-use crate::adapters::imports;
 use crate::adapters::strided::{Strided, own_shape};
-use crate::convert::{Adopt, CopyIn, Facts, Importable, Incoming, Method, Storage};
+use crate::convert::export::Storage;
+use crate::convert::import::{Adopt, CopyIn, Fill, Importable, Incoming, imports};
+use crate::signature::Signature;
 use crate::tensor::Descriptor;
 use crate::value::Order;
 use crate::{Element, Error, ErrorKind, Source, TensorView, TensorViewMut};
@@ -29,9 +30,12 @@ fn dim_name<D: Dim>() -> String {
 
 /// The rows and columns of a tensor that has the dtype of `T`, and a shape that the two allow.
 #[inline]
-fn shape<T: Element, R: Dim, C: Dim, S: Source>(source: &Incoming<S>) -> Result<(R, C), Error> {
+fn shape<T: Element, R: Dim, C: Dim, S: Source>(
+    source: &Incoming<S>,
+    fill: Fill,
+) -> Result<(R, C), Error> {
     let tensor = source.descriptor()?;
-    let (kind, shape) = match *own_shape::<T, S>(source, None)? {
+    let (kind, shape) = match *own_shape::<T, S>(source, None, fill)? {
         [rows] if is_vector::<C>() => (ErrorKind::Shape, dim(rows as usize).zip(dim(1))),
         [rows, columns] => (ErrorKind::Shape, dim(rows as usize).zip(dim(columns as usize))),
         _ => (ErrorKind::Rank, None),
@@ -77,7 +81,7 @@ impl<T, R, C, S> Importable for Matrix<T, R, C, S>
 where
     Self: Storage,
 {
-    const FACTS: Facts = <Self as Storage>::FACTS;
+    const SIGNATURE: &'static Signature = <Self as Storage>::SIGNATURE;
 }
 
 #[diagnostic::do_not_recommend]
@@ -85,8 +89,8 @@ impl<'a, 'v: 'a, T: Element, R: Dim, C: Dim, RS: Dim, CS: Dim> Adopt<TensorView<
     for MatrixView<'a, T, R, C, RS, CS>
 {
     #[inline]
-    fn adopt(source: &mut Incoming<TensorView<'v>>, _: Method) -> Result<Self, Error> {
-        let (shape, tensor) = (shape::<T, R, C, _>(source)?, source.descriptor()?);
+    fn adopt(source: &mut Incoming<TensorView<'v>>, fill: Fill) -> Result<Self, Error> {
+        let (shape, tensor) = (shape::<T, R, C, _>(source, fill)?, source.descriptor()?);
         // SAFETY: a view's elements are alive and frozen for `'v`.
         let elements = unsafe { Strided::new(tensor) }?;
         let (first, strides) = (elements.lowest().as_ptr(), strides(&elements, tensor)?);
@@ -101,12 +105,12 @@ impl<'a, T: Element, R: Dim, C: Dim, RS: Dim, CS: Dim> Adopt<TensorViewMut<'a>>
     for MatrixViewMut<'a, T, R, C, RS, CS>
 {
     #[inline]
-    fn adopt(source: &mut Incoming<TensorViewMut<'a>>, _: Method) -> Result<Self, Error> {
-        let (shape, tensor) = (shape::<T, R, C, _>(source)?, source.descriptor()?);
+    fn adopt(source: &mut Incoming<TensorViewMut<'a>>, fill: Fill) -> Result<Self, Error> {
+        let (shape, tensor) = (shape::<T, R, C, _>(source, fill)?, source.descriptor()?);
         // SAFETY: a mutable view's elements are alive and exclusive for `'a`.
         let elements = unsafe { Strided::new_mut(tensor) }?;
         let (first, strides) = (elements.lowest().as_ptr(), strides(&elements, tensor)?);
-        source.mark_taken();
+        source.take_borrow();
         // SAFETY: as for `MatrixView`. The elements are distinct and writable, and the source can no
         // longer reach them.
         Ok(Self::from_data(unsafe { ViewStorageMut::from_raw_parts(first, shape, strides) }))
@@ -116,24 +120,27 @@ impl<'a, T: Element, R: Dim, C: Dim, RS: Dim, CS: Dim> Adopt<TensorViewMut<'a>>
 imports!(['a, T: Element, R: Dim, C: Dim, RS: Dim, CS: Dim] MatrixView<'a, T, R, C, RS, CS>, TensorView<'a>, "MatrixView");
 imports!(['a, T: Element, R: Dim, C: Dim, RS: Dim, CS: Dim] MatrixViewMut<'a, T, R, C, RS, CS>, TensorViewMut<'a>, "MatrixViewMut");
 
-const COLUMNS: Method = Method { order: Order::ColumnMajor, ..Method::OWN };
+/// Copies the elements, a column at a time.
+fn columns<T: Element, S: Source>(source: &mut Incoming<S>, fill: Fill) -> Result<Vec<T>, Error> {
+    Vec::copy_in(source, Fill { order: Order::ColumnMajor, ..fill })
+}
 
 #[diagnostic::do_not_recommend]
 impl<T: Element, R: Dim, C: Dim, S: Source> CopyIn<S> for OnHeap<T, R, C>
 where
     VecStorage<T, R, C>: nalgebra::RawStorage<T, R, C>,
 {
-    fn copy_in(source: &mut Incoming<S>, _: Method) -> Result<Self, Error> {
-        let (rows, columns) = shape::<T, R, C, S>(source)?;
-        Ok(Self::from_data(VecStorage::new(rows, columns, Vec::copy_in(source, COLUMNS)?)))
+    fn copy_in(source: &mut Incoming<S>, fill: Fill) -> Result<Self, Error> {
+        let (down, across) = shape::<T, R, C, S>(source, fill)?;
+        Ok(Self::from_data(VecStorage::new(down, across, columns(source, fill)?)))
     }
 }
 
 #[diagnostic::do_not_recommend]
 impl<T: Element, const R: usize, const C: usize, S: Source> CopyIn<S> for Inline<T, R, C> {
-    fn copy_in(source: &mut Incoming<S>, _: Method) -> Result<Self, Error> {
-        shape::<T, Const<R>, Const<C>, S>(source)?;
-        let elements = Vec::<T>::copy_in(source, COLUMNS)?;
+    fn copy_in(source: &mut Incoming<S>, fill: Fill) -> Result<Self, Error> {
+        shape::<T, Const<R>, Const<C>, S>(source, fill)?;
+        let elements = columns::<T, S>(source, fill)?;
         let columns = array::from_fn(|column| array::from_fn(|row| elements[column * R + row]));
         Ok(Self::from_data(ArrayStorage(columns)))
     }

@@ -2,8 +2,9 @@
 
 use ndarray::{ArcArray, Array, ArrayRef, ArrayView, ArrayViewMut, CowArray, Dimension};
 
-use crate::adapters::strided::{Gaps, Outgoing, facts};
-use crate::convert::{self, Access, Description, Facts, Storage, exports};
+use crate::adapters::strided::{Gaps, Outgoing};
+use crate::convert::export::{self, Metadata, Storage, exports};
+use crate::signature::{Access, Signature};
 use crate::tensor::{Link, Loan};
 use crate::{AsDlpack, AsDlpackMut, Device, Element, Error, TensorView, TensorViewMut};
 
@@ -42,17 +43,17 @@ macro_rules! storage {
     ($($type:ty = $access:ident, $gaps:ident $(, $lend_mut:ident)?;)*) => {$(
         #[diagnostic::do_not_recommend]
         impl<T: Element, D: Dimension> Storage for $type {
-            const FACTS: Facts = facts::<T>(D::NDIM, Access::$access);
+            const SIGNATURE: &'static Signature = &Signature::array::<T>(D::NDIM, Access::$access);
 
             #[inline]
-            fn lend<'a>(&'a self, outer: &Description<'_>) -> Result<Loan<'a>, Error> {
+            fn lend<'a>(&'a self, outer: &Metadata<'_>) -> Result<Loan<'a>, Error> {
                 // SAFETY: an owned or shared array holds a whole initialised vector, which is written
                 // only through its one remaining owner. Views claim nothing of their gaps.
                 outer.apply_to(unsafe { lend(self, Gaps::$gaps) }?)
             }
 
             $(#[inline]
-            fn lend_mut<'a>(&'a mut self, outer: &Description<'_>) -> Result<Loan<'a>, Error> {
+            fn lend_mut<'a>(&'a mut self, outer: &Metadata<'_>) -> Result<Loan<'a>, Error> {
                 // SAFETY: as in `lend`.
                 outer.apply_to(unsafe { $lend_mut(self, Gaps::$gaps) }?)
             })?
@@ -69,10 +70,10 @@ storage! {
 
 #[diagnostic::do_not_recommend]
 impl<T: Element, D: Dimension> Storage for CowArray<'_, T, D> {
-    const FACTS: Facts = facts::<T>(D::NDIM, Access::ReadOnly);
+    const SIGNATURE: &'static Signature = &Signature::array::<T>(D::NDIM, Access::ReadOnly);
 
     #[inline]
-    fn lend<'a>(&'a self, outer: &Description<'_>) -> Result<Loan<'a>, Error> {
+    fn lend<'a>(&'a self, outer: &Metadata<'_>) -> Result<Loan<'a>, Error> {
         let gaps = if self.is_owned() { Gaps::Own } else { Gaps::Private };
         // SAFETY: it is an owned array or a view, as above.
         outer.apply_to(unsafe { lend(self, gaps) }?)
@@ -89,7 +90,7 @@ impl<T: Element, D: Dimension> AsDlpack for ArrayRef<T, D> {
     #[inline]
     fn as_dlpack(&self) -> Result<TensorView<'_>, Error> {
         // SAFETY: private gaps claim nothing.
-        convert::as_dlpack(unsafe { lend(self, Gaps::Private) }, "ArrayRef")
+        export::as_dlpack(unsafe { lend(self, Gaps::Private) }, "ArrayRef")
     }
 }
 
@@ -97,6 +98,6 @@ impl<T: Element, D: Dimension> AsDlpackMut for ArrayRef<T, D> {
     #[inline]
     fn as_dlpack_mut(&mut self) -> Result<TensorViewMut<'_>, Error> {
         // SAFETY: private gaps claim nothing.
-        convert::as_dlpack_mut(unsafe { lend_mut(self, Gaps::Private) }, "ArrayRef")
+        export::as_dlpack_mut(unsafe { lend_mut(self, Gaps::Private) }, "ArrayRef")
     }
 }

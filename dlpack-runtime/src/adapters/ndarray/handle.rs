@@ -8,11 +8,10 @@ use ndarray::{ArrayRef, ArrayView, ArrayViewMut, Dimension};
 
 use super::export::outgoing;
 use super::import::{empty, view, view_mut};
-use crate::adapters::imports;
-use crate::adapters::strided::{Gaps, Outgoing, facts, own_shape};
-use crate::convert::{
-    Access, Adopt, Description, Facts, Importable, Incoming, Method, Storage, exports,
-};
+use crate::adapters::strided::{Gaps, Outgoing, own_shape};
+use crate::convert::export::{Metadata, Storage, exports};
+use crate::convert::import::{Adopt, Fill, Importable, Incoming, imports};
+use crate::signature::{Access, Signature};
 use crate::tensor::{Allocation, Lender, Link, Loan, Owner};
 use crate::{Device, Element, Error, ManagedTensor};
 
@@ -106,17 +105,17 @@ macro_rules! handle {
 
         #[diagnostic::do_not_recommend]
         impl<T: Element, D: Dimension + 'static> Storage for $Handle<T, D> {
-            const FACTS: Facts = Facts { adopts: true, ..facts::<T>(D::NDIM, Access::$access) };
+            const SIGNATURE: &'static Signature = &Signature { adopts: true, ..Signature::array::<T>(D::NDIM, Access::$access) };
 
             #[inline]
-            fn lend<'a>(&'a self, outer: &Description<'_>) -> Result<Loan<'a>, Error> {
+            fn lend<'a>(&'a self, outer: &Metadata<'_>) -> Result<Loan<'a>, Error> {
                 let array = exported(self, self.device, outer);
                 // SAFETY: the owner keeps the span alive, and writing to it takes `&mut self`.
                 outer.apply_to(unsafe { array.lend(false, Link::Shared(&self.owner)) }?)
             }
 
             #[inline]
-            fn lend_mut<'a>(&'a mut self, outer: &Description<'_>) -> Result<Loan<'a>, Error> {
+            fn lend_mut<'a>(&'a mut self, outer: &Metadata<'_>) -> Result<Loan<'a>, Error> {
                 // A copy of the view's parts, because the link borrows all of `self`.
                 let parts = self.view.raw_view();
                 let (shape, strides) = (parts.shape(), parts.strides());
@@ -131,23 +130,22 @@ macro_rules! handle {
 
         #[diagnostic::do_not_recommend]
         impl<T: Element, D: Dimension + 'static> Importable for $Handle<T, D> {
-            const FACTS: Facts = <Self as Storage>::FACTS;
+            const SIGNATURE: &'static Signature = <Self as Storage>::SIGNATURE;
         }
 
         #[diagnostic::do_not_recommend]
         impl<T: Element, D: Dimension + 'static> Adopt<ManagedTensor> for $Handle<T, D> {
             #[inline]
-            fn adopt(source: &mut Incoming<ManagedTensor>, _: Method) -> Result<Self, Error> {
-                own_shape::<T, _>(source, D::NDIM)?;
-                source.take(|tensor, owner| {
-                    // SAFETY: the owner keeps the memory alive and frozen. A mutable view
-                    // is used only after the upgrade, which makes it the owner's alone.
-                    let view = unsafe { $view(tensor) }?;
-                    if matches!(Access::$access, Access::Writable) {
-                        owner.upgrade()?;
-                    }
-                    Ok(Self { view, device: tensor.device(), owner: owner.take() })
-                })
+            fn adopt(source: &mut Incoming<ManagedTensor>, fill: Fill) -> Result<Self, Error> {
+                own_shape::<T, _>(source, D::NDIM, fill)?;
+                let tensor = source.source()?;
+                // SAFETY: the owner covers the descriptor, and stays beside the view. A mutable view
+                // is used only after the upgrade, which makes the owner exclusive.
+                let (view, device) = (unsafe { $view(tensor.descriptor()) }?, tensor.device());
+                if matches!(Access::$access, Access::Writable) {
+                    tensor.owner().upgrade()?;
+                }
+                Ok(Self { view, device, owner: source.take_owner()? })
             }
 
             fn give_back(&mut self, source: &mut Incoming<ManagedTensor>) {
@@ -176,8 +174,8 @@ impl<T, D: Dimension> DerefMut for ArrayHandleMut<T, D> {
 fn exported<'a, T, D: Dimension>(
     array: &'a ArrayRef<T, D>,
     stored: Device,
-    outer: &Description<'_>,
+    outer: &Metadata<'_>,
 ) -> Outgoing<'a, T> {
-    let asked = outer.device == Some(stored) || outer.spec.device == Some(stored.kind());
+    let asked = outer.device == Some(stored) || outer.signature.device == Some(stored.kind());
     Outgoing { device: if asked { stored } else { Device::CPU }, ..outgoing(array, Gaps::Frozen) }
 }

@@ -9,9 +9,8 @@ use ndarray::{
 };
 
 use super::export::outgoing;
-use crate::adapters::imports;
 use crate::adapters::strided::{Gaps, Strided, own_shape};
-use crate::convert::{Adopt, CopyIn, Facts, Importable, Incoming, Method, Storage};
+use crate::convert::import::{Adopt, CopyIn, Fill, Incoming, importable, imports};
 use crate::error::error;
 use crate::tensor::Descriptor;
 use crate::{Element, Error, Source, TensorView, TensorViewMut};
@@ -72,22 +71,18 @@ pub(super) fn empty<'a, T, D: Dimension>(rank: usize) -> ArrayViewMut<'a, T, D> 
     unsafe { ArrayViewMut::from_shape_ptr(D::zeros(rank), NonNull::dangling().as_ptr()) }
 }
 
-macro_rules! importable {
-    ($($type:ty),*) => {$(
-        #[diagnostic::do_not_recommend]
-        impl<T: Element, D: Dimension> Importable for $type {
-            const FACTS: Facts = <Self as Storage>::FACTS;
-        }
-    )*};
+importable! {
+    [T: Element, D: Dimension] Array<T, D>;
+    [T: Element, D: Dimension] ArcArray<T, D>;
+    [T: Element, D: Dimension] ArrayView<'_, T, D>;
+    [T: Element, D: Dimension] ArrayViewMut<'_, T, D>;
 }
-
-importable!(Array<T, D>, ArcArray<T, D>, ArrayView<'_, T, D>, ArrayViewMut<'_, T, D>);
 
 #[diagnostic::do_not_recommend]
 impl<'a, 'v: 'a, T: Element, D: Dimension> Adopt<TensorView<'v>> for ArrayView<'a, T, D> {
     #[inline]
-    fn adopt(source: &mut Incoming<TensorView<'v>>, _: Method) -> Result<Self, Error> {
-        own_shape::<T, _>(source, D::NDIM)?;
+    fn adopt(source: &mut Incoming<TensorView<'v>>, fill: Fill) -> Result<Self, Error> {
+        own_shape::<T, _>(source, D::NDIM, fill)?;
         // SAFETY: a view's elements are alive and frozen for `'v`.
         unsafe { view(source.descriptor()?) }
     }
@@ -96,11 +91,11 @@ impl<'a, 'v: 'a, T: Element, D: Dimension> Adopt<TensorView<'v>> for ArrayView<'
 #[diagnostic::do_not_recommend]
 impl<'a, T: Element, D: Dimension> Adopt<TensorViewMut<'a>> for ArrayViewMut<'a, T, D> {
     #[inline]
-    fn adopt(source: &mut Incoming<TensorViewMut<'a>>, _: Method) -> Result<Self, Error> {
-        own_shape::<T, _>(source, D::NDIM)?;
+    fn adopt(source: &mut Incoming<TensorViewMut<'a>>, fill: Fill) -> Result<Self, Error> {
+        own_shape::<T, _>(source, D::NDIM, fill)?;
         // SAFETY: the elements are exclusive for `'a`, and once taken, the source cannot reach them.
         let view = unsafe { view_mut(source.descriptor()?) }?;
-        source.mark_taken();
+        source.take_borrow();
         Ok(view)
     }
 
@@ -111,7 +106,7 @@ impl<'a, T: Element, D: Dimension> Adopt<TensorViewMut<'a>> for ArrayViewMut<'a,
             let lent = outgoing(&view, Gaps::Private);
             // SAFETY: this gives up an exclusive borrow for all of `'a`, and `is` tests that it is of
             // every element of the source.
-            unsafe { source.mark_returned(|tensor| lent.is(tensor)) };
+            unsafe { source.return_borrow(|tensor| lent.is(tensor)) };
         }
     }
 }
@@ -121,18 +116,18 @@ imports!(['a, T: Element, D: Dimension] ArrayViewMut<'a, T, D>, TensorViewMut<'a
 
 #[diagnostic::do_not_recommend]
 impl<T: Element, D: Dimension, S: Source> CopyIn<S> for Array<T, D> {
-    fn copy_in(source: &mut Incoming<S>, _: Method) -> Result<Self, Error> {
-        let sizes = own_shape::<T, S>(source, D::NDIM)?;
+    fn copy_in(source: &mut Incoming<S>, fill: Fill) -> Result<Self, Error> {
+        let sizes = own_shape::<T, S>(source, D::NDIM, fill)?;
         let mut shape = D::zeros(sizes.len());
         (0..shape.ndim()).for_each(|k| shape[k] = sizes[k] as usize);
-        let elements = Vec::copy_in(source, Method::OWN)?;
+        let elements = Vec::copy_in(source, fill)?;
         Self::from_shape_vec(shape, elements).map_err(|cause| error!(Shape, "{cause}"))
     }
 }
 
 #[diagnostic::do_not_recommend]
 impl<T: Element, D: Dimension, S: Source> CopyIn<S> for ArcArray<T, D> {
-    fn copy_in(source: &mut Incoming<S>, method: Method) -> Result<Self, Error> {
-        Array::copy_in(source, method).map(Self::from)
+    fn copy_in(source: &mut Incoming<S>, fill: Fill) -> Result<Self, Error> {
+        Array::copy_in(source, fill).map(Self::from)
     }
 }

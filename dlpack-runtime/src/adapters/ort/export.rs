@@ -4,8 +4,9 @@ use alloc::string::ToString;
 
 use ort::value::{DynTensorValueType, TensorElementType, TensorValueTypeMarker, Value};
 
-use crate::convert::{Access, Description, Facts, Storage, exports};
+use crate::convert::export::{Metadata, Storage, exports};
 use crate::error::error;
+use crate::signature::{Access, Signature};
 use crate::tensor::{Address, Descriptor, Link, Loan};
 use crate::value::Layout;
 use crate::{DataType, Device, Error, ffi};
@@ -62,16 +63,17 @@ fn describe<K: TensorValueTypeMarker + ?Sized>(value: &Value<K>) -> Result<Descr
 
 #[diagnostic::do_not_recommend]
 impl<K: TensorValueTypeMarker + ?Sized> Storage for Value<K> {
-    const FACTS: Facts = Facts { access: Access::Writable, adopts: false, ..Facts::UNKNOWN };
+    const SIGNATURE: &'static Signature =
+        &Signature { access: Access::Writable, adopts: false, ..Signature::UNKNOWN };
 
-    fn lend<'a>(&'a self, outer: &Description<'_>) -> Result<Loan<'a>, Error> {
+    fn lend<'a>(&'a self, outer: &Metadata<'_>) -> Result<Loan<'a>, Error> {
         let tensor = describe(self)?;
         // SAFETY: ort lends these elements as `&[T]` for a borrow of the value, and this rests on the
         // same promise. The manual lists the cases in which ort breaks it.
         outer.apply_to(unsafe { Loan::new(tensor, Link::None) })
     }
 
-    fn lend_mut<'a>(&'a mut self, outer: &Description<'_>) -> Result<Loan<'a>, Error> {
+    fn lend_mut<'a>(&'a mut self, outer: &Metadata<'_>) -> Result<Loan<'a>, Error> {
         let mut tensor = describe(self)?;
         // SAFETY: ort lends these elements as `&mut [T]` for an exclusive borrow of the value.
         unsafe { tensor.set_writable(true) };

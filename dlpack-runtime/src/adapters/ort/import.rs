@@ -9,11 +9,10 @@ use ort::value::{
     TensorValueTypeMarker, ValueRef,
 };
 
-use crate::adapters::imports;
-use crate::convert::{
-    Access, Adopt, Description, Facts, Importable, Incoming, Method, Storage, exports,
-};
+use crate::convert::export::{Metadata, Storage, exports};
+use crate::convert::import::{Adopt, Fill, Importable, Incoming, imports};
 use crate::error::error;
+use crate::signature::{Access, Signature};
 use crate::tensor::Loan;
 use crate::value::ElementType;
 use crate::{Device, Element, Error, TensorView};
@@ -49,10 +48,14 @@ fn refused(cause: ort::Error) -> Error {
 
 #[diagnostic::do_not_recommend]
 impl<K: TensorValueTypeMarker + ?Sized> Storage for ValueRef<'_, K> {
-    const FACTS: Facts =
-        Facts { access: Access::ReadOnly, adopts: false, gives_back: true, ..Facts::UNKNOWN };
+    const SIGNATURE: &'static Signature = &Signature {
+        access: Access::ReadOnly,
+        adopts: false,
+        gives_back: true,
+        ..Signature::UNKNOWN
+    };
 
-    fn lend<'a>(&'a self, outer: &Description<'_>) -> Result<Loan<'a>, Error> {
+    fn lend<'a>(&'a self, outer: &Metadata<'_>) -> Result<Loan<'a>, Error> {
         (**self).lend(outer)
     }
 }
@@ -61,7 +64,7 @@ exports!(['v, K: TensorValueTypeMarker + ?Sized] ValueRef<'v, K>, "an ort ValueR
 
 #[diagnostic::do_not_recommend]
 impl<K: TensorValueTypeMarker + ?Sized> Importable for ValueRef<'_, K> {
-    const FACTS: Facts = <Self as Storage>::FACTS;
+    const SIGNATURE: &'static Signature = <Self as Storage>::SIGNATURE;
 }
 
 #[diagnostic::do_not_recommend]
@@ -69,14 +72,14 @@ impl<'a, 'v: 'a, T> Adopt<TensorView<'v>> for TensorRef<'a, T>
 where
     T: Element + PrimitiveTensorElementType + Debug,
 {
-    fn adopt(source: &mut Incoming<TensorView<'v>>, _: Method) -> Result<Self, Error> {
+    fn adopt(source: &mut Incoming<TensorView<'v>>, _: Fill) -> Result<Self, Error> {
         borrow(source.source()?)
     }
 }
 
 #[diagnostic::do_not_recommend]
 impl<'a, 'v: 'a> Adopt<TensorView<'v>> for DynTensorRef<'a> {
-    fn adopt(source: &mut Incoming<TensorView<'v>>, _: Method) -> Result<Self, Error> {
+    fn adopt(source: &mut Incoming<TensorView<'v>>, _: Fill) -> Result<Self, Error> {
         let (view, dtype) = (source.source()?, source.descriptor()?.dtype());
         macro_rules! borrow_as {
             ($($T:ty),*) => {$(

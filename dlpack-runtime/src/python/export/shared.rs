@@ -118,7 +118,7 @@ impl Drop for Shared {
         // The claim goes first: once the memory is freed, another array may get its address.
         self.reservation = None;
         // SAFETY: nothing uses the tensor after it loses its owner.
-        let (_, owner) = unsafe { self.tensor.parts_mut() };
+        let owner = unsafe { self.tensor.owner_mut() };
         lifecycle::drop_anywhere(owner.take());
     }
 }

@@ -3,7 +3,8 @@
 use alloc::vec::Vec;
 use core::fmt;
 
-use super::{Integer, Integers, IntoDlpack, integer};
+use super::IntoDlpack;
+use crate::convert::{Integer, Integers, integer};
 use crate::error::{Error, Rejected, error};
 use crate::tensor::ManagedTensor;
 

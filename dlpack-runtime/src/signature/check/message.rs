@@ -60,6 +60,6 @@ pub(super) const fn refuse(template: &str, mut words: &[&str], mut numbers: &[i1
 
 /// Stops the build with `message` unless `holds`.
 #[track_caller]
-pub(super) const fn require(holds: bool, message: &str) {
+pub(crate) const fn require(holds: bool, message: &str) {
     assert!(holds, "{}", message);
 }

@@ -5,18 +5,17 @@
 
 mod message;
 mod shape;
-mod types;
 
 pub use shape::*;
-pub use types::*;
 
-use crate::convert::{Access, Facts, Rank};
+use super::{Access, Signature};
 use crate::ffi::DLDeviceType;
 use crate::value::{DataType, Device, ElementAxes};
-use message::{refuse, require};
+use message::refuse;
+pub(crate) use message::require;
 
-const fn has_own_shape(data: &Facts) -> bool {
-    !matches!(data.rank, Rank::Flat)
+const fn has_own_shape(data: &Signature) -> bool {
+    !data.flat
 }
 
 const fn same_dtype(a: DataType, b: DataType) -> bool {
@@ -24,23 +23,23 @@ const fn same_dtype(a: DataType, b: DataType) -> bool {
 }
 
 #[track_caller]
-pub const fn is_flat(data: &Facts, option: &str) {
+pub const fn is_flat(data: &Signature, option: &str) {
     if has_own_shape(data) {
         refuse("the data is a tensor with a layout of its own; remove `$`", &[option], &[]);
     }
 }
 
 #[track_caller]
-pub const fn holds_bytes(data: &Facts) {
+pub const fn holds_bytes(data: &Signature) {
     let is_byte = matches!(data.dtype, Some(dtype) if same_dtype(dtype, DataType::U8));
     require(
-        has_own_shape(data) || (is_byte && data.item_axes.rank() == 0),
+        has_own_shape(data) || (is_byte && data.element.rank() == 0),
         "a run-time `dtype` needs data of plain bytes; make the elements `u8`, or remove `dtype`",
     );
 }
 
 #[track_caller]
-pub const fn lives_on(data: &Facts, kind: DLDeviceType, name: &str) {
+pub const fn lives_on(data: &Signature, kind: DLDeviceType, name: &str) {
     let device = Device::new(kind, 0);
     if data.host_only && !device.is_host() && !device.is_managed() {
         let template = "the data is host memory, and cannot be on \"$\"; use `DeviceBuffer<T>`";
@@ -49,19 +48,11 @@ pub const fn lives_on(data: &Facts, kind: DLDeviceType, name: &str) {
 }
 
 #[track_caller]
-pub const fn is_writable(data: &Facts) {
+pub const fn is_writable(data: &Signature) {
     require(
         !matches!(data.access, Access::ReadOnly),
         "this data is read-only, so it cannot derive `AsDlpackMut`; \
          use `Vec<T>`, `BufferMut<T>` or `&mut [T]`, or derive only `AsDlpack`",
-    );
-}
-
-#[track_caller]
-pub const fn has_python_feature() {
-    require(
-        cfg!(feature = "python"),
-        "`python` needs a feature: in Cargo.toml, give dlpack-runtime `features = [\"python\"]`",
     );
 }
 

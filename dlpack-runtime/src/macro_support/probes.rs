@@ -4,9 +4,9 @@ use core::fmt::Display;
 use core::marker::PhantomData;
 use core::ops::Deref;
 
-use crate::convert::{
-    Adopt, CopyIn, Failure, FromIntegers, Importable, Integer, Integers, IntoDlpack, Storage,
-};
+use crate::convert::export::{IntoDlpack, Storage};
+use crate::convert::import::{Adopt, CopyIn, Importable, OnlyCopies};
+use crate::convert::{Failure, FromIntegers, Integer, Integers};
 use crate::tensor::{ManagedTensor, TensorView, TensorViewMut};
 use crate::value::element::Plain;
 use crate::value::{DataType, Device, Element};
@@ -19,6 +19,7 @@ macro_rules! probes {
     ($($name:ident $(<$item:ident $(: $item_bound:ident)?>)? = $bound:path;)*) => {
         pub trait Lacks {
             $(const $name: bool = false;)*
+            const FILLING: () = ();
         }
 
         $(impl<T: $bound, $($item $(: $item_bound)?)?> Probe<T> {
@@ -50,6 +51,26 @@ probes! {
 }
 
 impl<T: ?Sized> Lacks for Probe<T> {}
+
+/// In a generic type no constant is evaluated until it is used, but a constant's type is checked.
+impl<T: OnlyCopies> Probe<T> {
+    pub const FILLING: NeedsCopy = NeedsCopy;
+}
+
+/// What a probe answers for a container that can never adopt memory.
+pub struct NeedsCopy;
+
+/// What any other answers.
+#[diagnostic::on_unimplemented(
+    message = "this storage cannot adopt foreign memory; use `Buffer<T>` or `BufferMut<T>`, or write `#[dlpack(data, copy)]` to copy the elements",
+    label = "it can only hold a copy"
+)]
+pub trait MayAdopt: Sized {
+    fn may_adopt(self) {}
+}
+
+#[diagnostic::do_not_recommend]
+impl MayAdopt for () {}
 
 /// A type that exists only if the checks in its argument pass.
 pub struct Checked<const PASSED: bool>;

@@ -1,8 +1,18 @@
-//! The checks of which traits a type has. Their arguments are the answers of a `Probe`.
+//! The compile-time checks: those of a signature, and here those of which traits a type has. Their
+//! arguments are the answers of a `Probe`.
 //!
 //! An export and an import word a shared mistake alike, so that rustc shows it once.
 
-use super::message::require;
+use crate::signature::check::require;
+pub use crate::signature::check::*;
+
+#[track_caller]
+pub const fn has_python_feature() {
+    require(
+        cfg!(feature = "python"),
+        "`python` needs a feature: in Cargo.toml, give dlpack-runtime `features = [\"python\"]`",
+    );
+}
 
 #[track_caller]
 pub const fn integer(is_integer: bool) {

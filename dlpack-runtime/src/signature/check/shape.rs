@@ -2,8 +2,13 @@
 
 use super::has_own_shape;
 use super::message::{refuse, require};
-use crate::convert::{Axis, Facts, Rank};
-use crate::value::MAX_RANK;
+use crate::signature::{Axis, Signature};
+use crate::value::{ElementAxes, MAX_RANK};
+
+/// The axes that a type's `shape` field leaves out.
+const fn flat_element(data: &Signature) -> &ElementAxes {
+    if data.flat { &data.element } else { &ElementAxes::NONE }
+}
 
 #[track_caller]
 pub const fn size(value: i128) {
@@ -21,7 +26,7 @@ pub const fn stride(value: i128) {
 }
 
 #[track_caller]
-pub const fn has_shape(data: &Facts) {
+pub const fn has_shape(data: &Signature) {
     require(
         has_own_shape(data),
         "this data needs a shape; add a `#[dlpack(shape)]` field, or on the type \
@@ -43,21 +48,24 @@ pub const fn same_rank(name: &str, rank: Option<usize>, other_name: &str, other:
 
 /// A `shape` field with no list beside it.
 #[track_caller]
-pub const fn shape_field(data: &Facts, name: &str, rank: Option<usize>) {
+pub const fn shape_field(data: &Signature, name: &str, rank: Option<usize>) {
     if let Some(rank) = rank {
-        whole_rank(data, name, rank + data.item_axes.rank());
+        whole_rank(data, name, rank + flat_element(data).rank());
     }
 }
 
 #[track_caller]
-const fn whole_rank(data: &Facts, name: &str, rank: usize) {
-    require(data.item_axes.scalars() != 0, "an element cannot be empty; give the array a length");
+const fn whole_rank(data: &Signature, name: &str, rank: usize) {
+    require(
+        flat_element(data).scalars() != 0,
+        "an element cannot be empty; give the array a length",
+    );
     if rank > MAX_RANK {
         let numbers = [rank as i128, MAX_RANK as i128];
         refuse("$ has rank %, above the limit of %; merge some axes", &[name], &numbers);
     }
-    if let Rank::Fixed(own) = data.rank {
-        same_rank(name, Some(rank), "the data", Some(own));
+    if has_own_shape(data) {
+        same_rank(name, Some(rank), "the data", data.rank);
     }
 }
 
@@ -65,7 +73,7 @@ const fn whole_rank(data: &Facts, name: &str, rank: usize) {
 /// axes. The data `is_dense` if the shape must cover it, and `is_concrete` if it is not generic.
 #[track_caller]
 pub const fn shape_list(
-    data: &Facts,
+    data: &Signature,
     list: &[Axis],
     mut counts: &[(&str, Option<usize>)],
     is_dense: bool,
@@ -96,8 +104,12 @@ pub const fn shape_list(
 
 /// Checks that the list ends with the element's axes, and gives the entries before them.
 #[track_caller]
-const fn without_element<'l>(data: &Facts, mut list: &'l [Axis], is_concrete: bool) -> &'l [Axis] {
-    let mut sizes = data.item_axes.sizes();
+const fn without_element<'l>(
+    data: &Signature,
+    mut list: &'l [Axis],
+    is_concrete: bool,
+) -> &'l [Axis] {
+    let mut sizes = flat_element(data).sizes();
     while let [inner @ .., size] = sizes {
         let size = *size as i128;
         list = match list {
@@ -146,8 +158,8 @@ const fn fills(mut list: &[Axis], len: i128) {
 
 /// An export with no `shape` field takes the size of a `_` from the length.
 #[track_caller]
-pub const fn infers_one_axis(data: &Facts, list: &[Axis]) {
-    let mut outer = list.split_at(list.len().saturating_sub(data.item_axes.rank())).0;
+pub const fn infers_one_axis(data: &Signature, list: &[Axis]) {
+    let mut outer = list.split_at(list.len().saturating_sub(flat_element(data).rank())).0;
     let mut open = 0;
     while let [axis, others @ ..] = outer {
         open += matches!(axis, Axis::Any) as usize;

@@ -1,0 +1,133 @@
+//! The one interpreter of shape lists: checks a tensor against a signature, and binds its names.
+//!
+//! An import binds each name to the first size that it meets. An export knows the values already.
+//! Either passes `bind(slot, size)`, which says whether the name can have that size.
+
+use core::ops::Range;
+
+use super::{Axis, Signature, messages};
+use crate::error::{Error, ErrorKind, error, out_of_line};
+use crate::ffi;
+use crate::tensor::Descriptor;
+use crate::value::Device;
+
+impl Axis {
+    /// The value of a constant, or of a name whose slot is in `names`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn value(self, names: &[Option<i64>]) -> Option<i64> {
+        match self {
+            Self::Fixed(value) => Some(value),
+            Self::Name(_, slot) => *names.get(slot)?,
+            Self::Any | Self::Rest(_) | Self::Element => None,
+        }
+    }
+}
+
+impl Signature {
+    /// Checks the dtype, the shape and the device, and fills in the `names` that have no value yet.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn check(
+        &self,
+        tensor: &Descriptor,
+        names: &mut [Option<i64>],
+    ) -> Result<(), Error> {
+        if self.states_shape {
+            let (dtype, shape) = (tensor.dtype(), tensor.layout().shape());
+            let outcome = match self.dtype {
+                Some(expected) if expected != dtype => Err(ErrorKind::DataType),
+                _ => self.match_shape(
+                    shape,
+                    #[cfg_attr(not(debug_assertions), inline(always))]
+                    |slot, size| bind(names, slot, size),
+                ),
+            };
+            if let Err(kind) = outcome {
+                let axes = tensor.layout().snapshot();
+                return Err(out_of_line(move || messages::mismatch(self, kind, dtype, axes)));
+            }
+        }
+        self.check_device(tensor.device())
+    }
+
+    /// Checks the rank and every size. The error is `Rank` or `Shape`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn match_shape(
+        &self,
+        shape: &[i64],
+        mut bind: impl FnMut(usize, i64) -> bool,
+    ) -> Result<(), ErrorKind> {
+        let (list, element) = (self.shape.unwrap_or_default(), self.element.sizes());
+        let least =
+            (list.len() - usize::from(self.rest.is_some()) + self.unlisted()).max(element.len());
+        if shape.len() < least || self.rank.is_some_and(|rank| rank != shape.len()) {
+            return Err(ErrorKind::Rank);
+        }
+        let rest = self.rest_axes(shape.len());
+        for (entry, &axis) in list.iter().enumerate() {
+            let k = if entry > rest.start && self.rest.is_some() {
+                entry + rest.len() - 1
+            } else {
+                entry
+            };
+            let fits = match (axis, shape.get(k)) {
+                (Axis::Fixed(fixed), Some(&size)) => size == fixed,
+                // No size is negative, and the mask tells the optimiser so.
+                (Axis::Name(_, slot), Some(&size)) => bind(slot, size & i64::MAX),
+                _ => true,
+            };
+            if !fits {
+                return Err(ErrorKind::Shape);
+            }
+        }
+        let last = &shape[shape.len() - element.len()..];
+        match last.iter().zip(element).all(|(&size, &own)| size == own as i64) {
+            true => Ok(()),
+            false => Err(ErrorKind::Shape),
+        }
+    }
+
+    /// The axes that `..batch` or `..` stands for, in a tensor of a rank that suits the list.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn rest_axes(&self, rank: usize) -> Range<usize> {
+        let (Some(start), Some(list)) = (self.rest, self.shape) else { return 0..0 };
+        start..start + (rank + 1).saturating_sub(list.len() + self.unlisted())
+    }
+
+    /// The rank that the shape list gives, if `..batch` has `rest` axes.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn listed_rank(&self, rest: usize) -> Option<usize> {
+        let entries = self.shape?.len() + self.unlisted();
+        Some(if self.rest.is_some() { entries + rest - 1 } else { entries })
+    }
+
+    /// The size that the shape list gives to axis `k`, from the values of its names and of `..batch`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn listed_size(&self, k: usize, names: &[Option<i64>], rest: &[i64]) -> Option<i64> {
+        let entry = match self.rest {
+            Some(start) if k >= start + rest.len() => k + 1 - rest.len(),
+            Some(start) if k >= start => return Some(rest[k - start]),
+            _ => k,
+        };
+        self.shape?.get(entry)?.value(names)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn check_device(&self, device: Device) -> Result<(), Error> {
+        match self.device {
+            Some(kind) if kind != device.kind() && !(kind == ffi::kDLCPU && device.is_host()) => {
+                Err(error!(
+                    Device,
+                    "expected a tensor on {}, got one on {device}: move it there",
+                    Device::kind_name(kind)
+                ))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// Gives a name its first size, or compares it with that. A name with no slot takes any.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn bind(names: &mut [Option<i64>], slot: usize, size: i64) -> bool {
+    names.get_mut(slot).is_none_or(|name| *name.get_or_insert(size) == size)
+}

@@ -1,0 +1,95 @@
+//! How a signature is spelt, and what the matcher says when a tensor does not fit one.
+
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+use alloc::{format, vec};
+use core::fmt;
+
+use super::matcher::bind;
+use super::{Axis, Signature};
+use crate::error::{Error, ErrorKind};
+use crate::value::{DataType, MAX_RANK, Snapshot};
+
+impl fmt::Display for Axis {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Any => f.write_str("_"),
+            Self::Fixed(value) => value.fmt(f),
+            Self::Name(text, _) => f.write_str(text),
+            Self::Rest(name) => write!(f, "..{name}"),
+            Self::Element => f.write_str("..element"),
+        }
+    }
+}
+
+/// Prints a list as `[a, b]`.
+pub(crate) struct Listed<L>(pub(crate) L);
+
+impl<L: AsRef<[Axis]>> fmt::Display for Listed<L> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let entries: Vec<String> = self.0.as_ref().iter().map(Axis::to_string).collect();
+        write!(f, "[{}]", entries.join(", "))
+    }
+}
+
+impl Signature {
+    /// An entry for every axis, the element's included.
+    pub(crate) fn axes(&self) -> Vec<Axis> {
+        let element = self.element.sizes().iter().map(|&size| Axis::Fixed(size as i64));
+        let outer = match (self.shape, self.rank) {
+            (Some(list), _) if !self.omits_element => return list.to_vec(),
+            (Some(list), _) => list.to_vec(),
+            (None, Some(rank)) => vec![Axis::Any; rank.saturating_sub(element.len())],
+            (None, None) => vec![Axis::Rest("")],
+        };
+        outer.into_iter().chain(element).collect()
+    }
+
+    /// Refuses an export whose shape is not what the list says, with the values of the list's names.
+    #[cold]
+    pub(crate) fn unlisted_shape(
+        &self,
+        kind: ErrorKind,
+        names: &[Option<i64>],
+        rest: Option<&[i64]>,
+        got: &[i64],
+    ) -> Error {
+        let filled = self.axes().into_iter().flat_map(|axis| match (axis, rest) {
+            (Axis::Rest(_), Some(rest)) => rest.iter().copied().map(Axis::Fixed).collect(),
+            _ => vec![axis.value(names).map_or(axis, Axis::Fixed)],
+        });
+        let expected = Listed(Vec::from_iter(filled));
+        Error::new(kind, format_args!("expected the shape {expected}, got {got:?}{}", self.trap()))
+    }
+
+    /// In a generic type a name may stand on an element's axis, which is seldom meant.
+    fn trap(&self) -> String {
+        match (self.shape, self.inner_axes().sizes()) {
+            (Some([.., Axis::Name(name, _)]), [.., size]) if !self.omits_element => format!(
+                ": `{name}` stands on the element's own axis of {size}; if it should not, end the type's shape list with `..element`"
+            ),
+            _ => String::new(),
+        }
+    }
+}
+
+/// Refuses an import whose dtype, rank or shape is wrong.
+#[cold]
+pub(super) fn mismatch(
+    signature: &Signature,
+    kind: ErrorKind,
+    dtype: DataType,
+    axes: Snapshot<'_>,
+) -> Error {
+    let (shape, expected) = (axes.parts().0, Listed(signature.axes()));
+    let mut names = [None; MAX_RANK];
+    let remedy = match signature.match_shape(shape, |slot, size| bind(&mut names, slot, size)) {
+        Ok(()) => signature.dtype.map(|own| format!(": convert it to {own} first")),
+        Err(_) => Some(signature.trap()),
+    };
+    let (got, remedy) = (format!("{dtype}{shape:?}"), remedy.unwrap_or_default());
+    match signature.dtype {
+        Some(own) => Error::new(kind, format_args!("expected {own}{expected}, got {got}{remedy}")),
+        None => Error::new(kind, format_args!("expected the shape {expected}, got {got}{remedy}")),
+    }
+}
