@@ -96,7 +96,7 @@ pub use dlpack_derive::dlpack_methods;
 pub use dlpack_derive::{AsDlpack, AsDlpackMut, Element, FromDlpack, IntoDlpack};
 pub use driver::DeviceOwner;
 pub use error::{Error, ErrorKind, Rejected};
-pub use storage::{Buffer, BufferMut, DeviceBuffer};
+pub use storage::{Buffer, BufferMut, DeviceBuffer, DeviceSlice, DeviceSliceMut};
 pub use tensor::{ManagedTensor, TensorView, TensorViewMut};
 pub use value::{DataType, Device, Element, Stream};
 

@@ -1,5 +1,6 @@
 //! The conversion traits, and the logic that turns a type's fields into a tensor and back.
 
+mod device_slices;
 pub(crate) mod export;
 mod fields;
 pub(crate) mod import;

@@ -142,6 +142,12 @@ impl<T: Element> DeviceBuffer<T> {
         }
     }
 
+    /// Where the elements are, and the owner that covers them.
+    #[inline]
+    pub(super) fn parts(&self) -> (Place, &Owner) {
+        (self.raw.place, &self.raw.owner)
+    }
+
     /// Moves the owner out, and leaves the buffer empty.
     pub(crate) fn vacate(&mut self) -> Owner {
         self.raw.vacate()

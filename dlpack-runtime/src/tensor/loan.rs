@@ -56,6 +56,8 @@ pub struct Region<'a> {
     place: Place,
     item: ElementType,
     writable: bool,
+    /// The lender may read it on the host. So no device works on it, and its `bool`s must stay valid.
+    on_host: bool,
     link: Link<'a>,
 }
 
@@ -67,6 +69,7 @@ impl<'a> Region<'a> {
             place: Place::of_slice(slice),
             item: ElementType::of::<T>(),
             writable: false,
+            on_host: true,
             link: Link::None,
         }
     }
@@ -78,6 +81,7 @@ impl<'a> Region<'a> {
             place: Place::of_slice(&raw mut *slice),
             item: ElementType::of::<T>(),
             writable: true,
+            on_host: true,
             link: Link::None,
         }
     }
@@ -93,7 +97,18 @@ impl<'a> Region<'a> {
         writable: bool,
         link: Link<'a>,
     ) -> Self {
-        Self { place, item, writable, link }
+        Self { place, item, writable, on_host: place.is_slice, link }
+    }
+
+    /// States whether the lender may read the memory on the host, though it exports on its own device.
+    ///
+    /// # Safety
+    ///
+    /// If `on_host`, the host may read the memory and no device works on it. If the region is also
+    /// writable, its claim has been upgraded.
+    #[inline]
+    pub(crate) unsafe fn on_host(self, on_host: bool) -> Self {
+        Self { on_host, ..self }
     }
 
     #[inline]
@@ -116,7 +131,7 @@ impl<'a> Region<'a> {
         layout: Layout,
         offset: i64,
     ) -> Result<Loan<'a>, Error> {
-        let Self { place, item, writable, link } = self;
+        let Self { place, item, writable, on_host, link } = self;
         if dtype != item.dtype && !item.is_byte() {
             let stored = item.dtype;
             return Err(error!(
@@ -163,10 +178,10 @@ impl<'a> Region<'a> {
         unsafe { descriptor.set_writable(writable) };
         // SAFETY: the region's place names the stream of all its memory.
         unsafe { descriptor.set_stream(place.stream) };
-        // SAFETY: no device works on memory that Rust reads as a slice.
-        unsafe { descriptor.set_synchronized(place.is_slice) };
+        // SAFETY: no device works on memory that its lender reads on the host.
+        unsafe { descriptor.set_synchronized(on_host) };
         let bools = NonNull::new(place.start.base)
-            .filter(|_| item.is_bool && writable && place.is_slice)
+            .filter(|_| item.is_bool && writable && on_host)
             .map(|start| NonNull::slice_from_raw_parts(start, place.bytes));
         Ok(Loan { descriptor, link, bools, borrow: PhantomData })
     }
@@ -251,10 +266,8 @@ impl<'a> Loan<'a> {
             is_bool: self.bools.is_some(),
         };
         let below = descriptor.layout().below() * size;
-        Ok((
-            Region { place, item, writable: !descriptor.is_read_only(), link: self.link },
-            below as i64,
-        ))
+        let (writable, on_host) = (!descriptor.is_read_only(), place.is_slice);
+        Ok((Region { place, item, writable, on_host, link: self.link }, below as i64))
     }
 
     /// Lends the tensor to be read.

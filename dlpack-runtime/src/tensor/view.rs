@@ -230,6 +230,11 @@ impl<'a> TensorViewMut<'a> {
     pub(crate) fn descriptor(&self) -> &Descriptor {
         &self.descriptor
     }
+
+    #[inline]
+    pub(crate) fn owner(&self) -> Option<&'a Owner> {
+        self.owner
+    }
 }
 
 /// # Safety

@@ -50,12 +50,17 @@ impl Stream {
         }
     }
 
+    /// The same stream, for memory that vouches for it only while it is borrowed.
+    pub(crate) fn borrowed(self) -> Self {
+        Self { lent: self != Self::LEGACY_DEFAULT && self != Self::PER_THREAD_DEFAULT, ..self }
+    }
+
     /// Checks that the stream is sure to exist, so that a tensor can move to it.
     pub(crate) fn check_lasting(self) -> Result<(), Error> {
         if self.lent {
             return Err(error!(
                 Stream,
-                "expected a stream that outlives the tensor, got {self:?}, which ends with a cudarc allocation: use `cudarc::KernelArg`, or vouch for it with `Stream::from_raw`"
+                "expected a stream that outlives the tensor, got {self:?}, which ends with the memory that reports it: use `cudarc::KernelArg`, or vouch for it with `Stream::from_raw`"
             ));
         }
         Ok(())

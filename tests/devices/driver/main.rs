@@ -4,3 +4,4 @@ mod allocations;
 mod arguments;
 mod hooks;
 mod mock;
+mod slices;

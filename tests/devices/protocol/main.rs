@@ -2,6 +2,7 @@
 
 mod codes;
 mod host_access;
+mod slices;
 mod streams;
 
 use dlpack_runtime::{Device, DeviceBuffer, FromDlpack, IntoDlpack};
