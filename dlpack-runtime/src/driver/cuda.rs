@@ -1,5 +1,6 @@
 //! The stream hooks that the CUDA driver gives to memory that came with none.
 
+use alloc::vec::Vec;
 use core::mem::ManuallyDrop;
 use core::ptr;
 use core::sync::atomic::{AtomicBool, Ordering};
@@ -7,7 +8,7 @@ use std::sync::OnceLock;
 
 use cudarc::driver::{DriverError, result, sys};
 
-use super::DeviceOwner;
+use super::{DeviceOwner, blocking};
 use crate::error::{Error, error};
 use crate::ffi;
 use crate::value::{Device, Stream};
@@ -29,6 +30,10 @@ impl Driver {
 
     /// Runs `work` in the context. The thread's own context, which is its current device, is kept.
     fn run(self, work: impl FnOnce() -> Result<(), DriverError>) -> Result<(), Error> {
+        self.call(|| Entered::new(self.0.id()).and_then(|_entered| work()))
+    }
+
+    fn call(self, work: impl FnOnce() -> Result<(), DriverError>) -> Result<(), Error> {
         let Self(device) = self;
         if !is_installed() {
             return Err(error!(
@@ -36,9 +41,28 @@ impl Driver {
                 "expected a CUDA driver to order the streams of {device}, found none: install it, or stay on the tensor's own stream"
             ));
         }
-        Entered::new(device.id()).and_then(|_entered| work()).map_err(|DriverError(code)| {
+        work().map_err(|DriverError(code)| {
             error!(Stream, "the CUDA driver could not order the streams of {device}: {code:?}")
         })
+    }
+
+    /// The devices that may be working on the memory. DLPack gives managed memory the id 0, whichever
+    /// device uses it, so there it is each one that this process has started.
+    fn users(self) -> Result<Vec<i32>, DriverError> {
+        let mut users = Vec::new();
+        if self.0.is_managed() {
+            result::init()?;
+            for ordinal in 0..result::device::get_count()? {
+                let (device, mut active) = (result::device::get(ordinal)?, 0);
+                // SAFETY: the driver has just named this device, and both places are writable.
+                unsafe { sys::cuDevicePrimaryCtxGetState(device, &mut 0, &mut active) }.result()?;
+                users.extend((active != 0).then_some(ordinal));
+            }
+        }
+        if users.is_empty() {
+            users.push(self.0.id());
+        }
+        Ok(users)
     }
 }
 
@@ -60,11 +84,13 @@ impl DeviceOwner for Driver {
 
     /// Some devices fault if the host touches managed memory while any stream runs, so all must be idle.
     fn synchronize(&self, ready: Stream) -> Result<(), Error> {
-        self.run(|| {
-            // Managed memory may name device 0 whichever device its stream is on.
-            // SAFETY: a tensor's stream lives as long as the tensor.
-            unsafe { result::stream::synchronize(on_any_thread(ready)) }?;
-            result::ctx::synchronize()
+        self.call(|| {
+            self.users()?.into_iter().try_for_each(|ordinal| {
+                let _entered = Entered::new(ordinal)?;
+                // SAFETY: a tensor's stream lives as long as the tensor.
+                unsafe { result::stream::synchronize(on_any_thread(ready)) }?;
+                result::ctx::synchronize()
+            })
         })
     }
 }
@@ -124,7 +150,8 @@ impl Drop for Entered {
 }
 
 /// Owns an allocation that is freed in the order of its own stream, which knows nothing of the streams
-/// that consumers use. So it drops the allocation only after their work.
+/// that consumers use. So it drops the allocation only after their work, and leaks it if it cannot
+/// wait for that.
 pub(crate) struct Fence<V> {
     driver: Driver,
     home: Stream,
@@ -150,6 +177,10 @@ impl<V> Fence<V> {
 
 impl<V: Send + Sync + 'static> DeviceOwner for Fence<V> {
     fn make_wait(&self, ready: Stream, waiter: Stream) -> Result<(), Error> {
+        // The tensor says device 0, so a default stream may now be that one's or this one's.
+        if self.driver.0.is_managed() && self.driver.0.id() != 0 {
+            return self.driver.synchronize(ready);
+        }
         self.driver.make_wait(ready, waiter)?;
         if waiter == Stream::LEGACY_DEFAULT || waiter == Stream::PER_THREAD_DEFAULT {
             self.on_default.store(true, Ordering::Relaxed);
@@ -166,12 +197,18 @@ impl<V: Send + Sync + 'static> DeviceOwner for Fence<V> {
 
 impl<V> Drop for Fence<V> {
     fn drop(&mut self) {
-        // A deleter cannot report, and these fail only on a device that will run no more work.
-        let _ = match (*self.on_other.get_mut(), *self.on_default.get_mut()) {
-            (true, _) => self.driver.synchronize(self.home),
-            (_, true) => self.driver.make_wait(Stream::LEGACY_DEFAULT, self.home),
-            _ => Ok(()),
+        let (driver, home) = (self.driver, self.home);
+        // Freeing managed memory blocks in any case, and any device may be using it.
+        let is_unused = if *self.on_other.get_mut() || (driver.0.is_managed() && is_installed()) {
+            blocking::wait(|| driver.synchronize(home).is_ok())
+        } else {
+            !*self.on_default.get_mut() || driver.make_wait(Stream::LEGACY_DEFAULT, home).is_ok()
         };
+        // A deleter cannot report. A wait fails while a stream is being captured into a graph, for one,
+        // and the consumer's work may then still be queued.
+        if !is_unused {
+            return;
+        }
         // cudarc frees in the thread's current context, and then makes its own current for good.
         let _entered = is_installed().then(|| Entered::new(self.driver.0.id()));
         // SAFETY: the allocation is not used after this.

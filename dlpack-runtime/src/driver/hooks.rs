@@ -38,9 +38,13 @@ fn no_wait_hook(ready: Stream, waiter: Stream) -> Error {
     )
 }
 
+const NO_SYNCHRONIZE_HOOK: &str = "nothing can wait for the device that uses this memory: implement `DeviceOwner::synchronize`, or for imported CUDA memory enable the feature `cudarc`";
+
 fn no_synchronize_hook() -> Error {
-    error!(
-        Stream,
-        "nothing can wait for the device that uses this memory: implement `DeviceOwner::synchronize`, or for imported CUDA memory enable the feature `cudarc`"
-    )
+    error!(Stream, "{NO_SYNCHRONIZE_HOOK}")
+}
+
+/// Whether [`DeviceOwner::synchronize`] failed only because the owner does not implement it.
+pub(crate) fn lacks_synchronize(error: &Error) -> bool {
+    error.cause() == NO_SYNCHRONIZE_HOOK
 }

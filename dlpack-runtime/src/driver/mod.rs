@@ -4,12 +4,17 @@
 
 #[cfg(not(feature = "cudarc"))]
 mod absent;
+#[cfg(feature = "std")]
+mod blocking;
 #[cfg(feature = "cudarc")]
 mod cuda;
 mod hooks;
 
 #[cfg(not(feature = "cudarc"))]
 pub(crate) use absent::Driver;
+#[cfg(feature = "std")]
+pub(crate) use blocking::wait_inside;
 #[cfg(feature = "cudarc")]
 pub(crate) use cuda::{Driver, Fence};
 pub use hooks::DeviceOwner;
+pub(crate) use hooks::lacks_synchronize;

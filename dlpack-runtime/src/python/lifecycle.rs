@@ -78,6 +78,18 @@ fn drop_shallow<T: 'static>(value: T) {
     DropQueue::run(&VALUES, move || drop(value));
 }
 
+/// Runs a drop's wait for a device with the GIL released, if this thread may be holding it.
+fn without_gil(wait: &mut (dyn FnMut() + Send)) {
+    let may_hold = |thread: &_| cfg!(Py_LIMITED_API) || holds_gil(*thread);
+    let Some(thread) = thread_state().filter(may_hold).filter(|_| is_running()) else {
+        return wait();
+    };
+    // SAFETY: it is this thread's state, and the interpreter is running.
+    let _gil = unsafe { Gil::ensure(thread) };
+    // SAFETY: this thread holds the GIL, so attaching only brings PyO3's record up to date.
+    unsafe { Python::attach_unchecked(|py| py.detach(wait)) };
+}
+
 /// Drops what other threads have left. Every import and export starts here.
 #[inline]
 pub(super) fn catch_up(py: Python<'_>) {
@@ -193,6 +205,7 @@ fn install_hooks(py: Python<'_>) {
     if INSTALLED.swap(true, Ordering::Relaxed) {
         return;
     }
+    crate::driver::wait_inside(without_gil);
     #[cfg(unix)]
     fork::guard_locks();
     let at_exit = PyCFunction::new_closure(py, None, None, |_, _| {

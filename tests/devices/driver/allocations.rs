@@ -108,6 +108,23 @@ fn memory_is_freed_only_after_the_work_of_a_consumer() {
 }
 
 #[test]
+fn memory_is_not_freed_if_the_wait_for_its_consumer_fails() {
+    let mock = Mock::new();
+    let [own, other] = mock.streams();
+    for export in EXPORTS {
+        for consumer in [&own.context().default_stream(), &other] {
+            let mut tensor = export(own.clone_htod(&[1.0, 2.0]).unwrap());
+            tensor.move_to_stream(handle(consumer)).unwrap();
+            mock.log();
+            mock.capturing(|| drop(tensor));
+            assert!(!mock.log().contains(&"free".into()));
+        }
+    }
+    drop((own, other));
+    mock.forgive_leaks();
+}
+
+#[test]
 fn a_deleter_frees_on_any_thread_and_leaves_its_context_alone() {
     let mock = Mock::new();
     let stream = CudaContext::new(1).unwrap().default_stream();

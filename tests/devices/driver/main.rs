@@ -3,5 +3,6 @@
 mod allocations;
 mod arguments;
 mod hooks;
+mod managed;
 mod mock;
 mod slices;

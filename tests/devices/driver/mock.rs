@@ -42,6 +42,21 @@ impl Mock {
         [(); 2].map(|()| context.new_stream().unwrap())
     }
 
+    /// Runs `work` as if a stream were being captured into a graph.
+    pub fn capturing(&self, work: impl FnOnce()) {
+        // SAFETY: this is the function's own type.
+        let set =
+            unsafe { self.library.get::<extern "C" fn(c_int)>(b"mock_set_capturing") }.unwrap();
+        set(1);
+        work();
+        set(0);
+    }
+
+    /// Ends a test that leaks on purpose.
+    pub fn forgive_leaks(mut self) {
+        self.held_before = self.call(b"mock_held");
+    }
+
     /// The waits and frees since the last time.
     pub fn log(&self) -> Vec<String> {
         let text = self.text();

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { OK = 0, INVALID_DEVICE = 101, INVALID_CONTEXT = 201, INVALID_HANDLE = 400, MAX = 1024 };
+enum { OK = 0, INVALID_DEVICE = 101, INVALID_CONTEXT = 201, INVALID_HANDLE = 400, CAPTURING = 900, MAX = 1024 };
 typedef uintptr_t Handle;
 
 static const uint64_t ON_DEVICE = 1ull << 54;
@@ -19,7 +19,7 @@ static void *host(uint64_t address) { return (void *)(address & ~ON_DEVICE); }
 /* What the tests ask. */
 
 static char log_text[1 << 16], log_taken[sizeof log_text];
-static int held, retains;
+static int held, retains[2], capturing, (*probe)(void);
 
 static void note(const char *format, ...) {
     size_t used = strlen(log_text);
@@ -37,7 +37,13 @@ const char *mock_take_log(void) {
 }
 
 /* The events, streams, allocations and context references that have not been released. */
-int mock_held(void) { return held + retains; }
+int mock_held(void) { return held + retains[0] + retains[1]; }
+
+/* As while a stream is captured into a graph, the device and the legacy stream cannot be waited for. */
+void mock_set_capturing(int on) { capturing = on; }
+
+/* Each wait for a device calls this function, unless it is null, and logs its answer. */
+void mock_set_probe(int (*function)(void)) { probe = function; }
 
 /* Contexts. That of device n is n + 1. */
 
@@ -50,8 +56,9 @@ int cuGetErrorString(int code, const char **text) { *text = "mock error"; return
 int cuDeviceGetCount(int *count) { *count = 2; return OK; }
 int cuDeviceGet(int *device, int n) { *device = n; return n == 0 || n == 1 ? OK : INVALID_DEVICE; }
 int cuDeviceGetAttribute(int *value, int attribute, int device) { *value = 1; return OK; }
-int cuDevicePrimaryCtxRetain(Handle *context, int device) { *context = device + 1; retains++; return OK; }
-int cuDevicePrimaryCtxRelease_v2(int device) { retains--; return OK; }
+int cuDevicePrimaryCtxRetain(Handle *context, int device) { *context = device + 1; retains[device]++; return OK; }
+int cuDevicePrimaryCtxRelease_v2(int device) { retains[device]--; return OK; }
+int cuDevicePrimaryCtxGetState(int device, unsigned *flags, int *active) { *active = retains[device] > 0; return OK; }
 int cuCtxDestroy_v2(Handle context) { return OK; }
 int cuCtxGetCurrent(Handle *context) { *context = contexts[top]; return OK; }
 int cuCtxSetCurrent(Handle context) { contexts[top] = context; return OK; }
@@ -69,19 +76,19 @@ typedef struct Work {
     float addend;
 } Work;
 
-typedef struct { Handle handle; Work *last; int destroyed; } Stream;
+typedef struct { Handle handle, context; Work *last; int destroyed; } Stream;
 typedef struct { Handle stream; Work *last; } Event;
 
 static Stream streams[MAX];
 static int stream_count;
 
-/* The default streams wait for each other, so they share a queue. */
+/* A device's default streams wait for each other, so they share a queue. */
 static Stream *find(Handle handle) {
     if (handle <= 2) handle = 0;
     for (int k = 0; k < stream_count; k++)
-        if (streams[k].handle == handle) return &streams[k];
+        if (streams[k].handle == handle && (handle || streams[k].context == contexts[top])) return &streams[k];
     if (stream_count == MAX) abort();
-    streams[stream_count].handle = handle;
+    streams[stream_count] = (Stream){handle, contexts[top]};
     return &streams[stream_count++];
 }
 
@@ -135,7 +142,10 @@ int cuStreamSynchronize(Handle stream) {
 int cuCtxSynchronize(void) {
     NEED_CONTEXT;
     note("host waits for device %lu\n", contexts[top] - 1);
-    for (int k = 0; k < stream_count; k++) run(streams[k].last);
+    if (probe) note("probe says %d\n", probe());
+    if (capturing) return CAPTURING;
+    for (int k = 0; k < stream_count; k++)
+        if (streams[k].context == contexts[top]) run(streams[k].last);
     return OK;
 }
 
@@ -148,6 +158,7 @@ int cuEventCreate(Event **event, unsigned flags) {
 
 int cuEventRecord(Event *event, Handle stream) {
     NEED_STREAM(stream);
+    if (capturing && stream <= 1) return CAPTURING;
     *event = (Event){stream, find(stream)->last};
     return OK;
 }

@@ -8,7 +8,7 @@ use cudarc::driver::{
 
 use super::{CUDARC, device_of};
 use crate::convert::export::{Metadata, Storage, exports};
-use crate::driver::Fence;
+use crate::driver::{DeviceOwner, Driver, Fence};
 use crate::error::{Error, Rejected, error};
 use crate::ffi;
 use crate::signature::{Access, Signature};
@@ -104,8 +104,17 @@ unsafe fn into_buffer<T: Element, A: DevicePtrMut<T> + Send + Sync + 'static>(
         Ok(place) => place,
         Err(error) => return Err(Rejected::new(error, allocation)),
     };
-    let (len, device) = (allocation.len(), Device::new(kind, device.id()));
-    let owner = Fence::new(device, stream, allocation);
+    let home = Device::new(kind, device.id());
+    // DLPack gives managed memory the id 0, so nothing tells a consumer which device's stream has the
+    // work. On any other it must be done.
+    let device = if home.is_managed() { Device::new(kind, 0) } else { home };
+    if let Some(Err(error)) =
+        Driver::of(home).filter(|_| device != home).map(|driver| driver.synchronize(stream))
+    {
+        return Err(Rejected::new(error, allocation));
+    }
+    let len = allocation.len();
+    let owner = Fence::new(home, stream, allocation);
     // SAFETY: the fence has the only handle to the allocation, all earlier work on it precedes `stream`,
     // and the hooks are the driver's.
     Ok(unsafe { DeviceBuffer::from_raw_parts(start.base.cast(), len, device, stream, owner) })
@@ -122,6 +131,7 @@ impl<T: Element + 'static> TryFrom<CudaSlice<T>> for DeviceBuffer<T> {
 }
 
 /// Takes over the allocation as `cuda_managed` memory, with no copy. It must be attached globally.
+/// Its device's id is 0, as DLPack asks. If it was allocated on another, this waits for its work.
 impl<T: Element + 'static> TryFrom<UnifiedSlice<T>> for DeviceBuffer<T> {
     type Error = Rejected<UnifiedSlice<T>>;
 

@@ -25,7 +25,8 @@ use crate::value::{Element, ElementType, Stream};
 /// tensor are all on one stream, those block until they are done.
 ///
 /// Pass a `CudaSlice` that you still own to cudarc directly. An argument that borrows one always blocks,
-/// in those operations and when it drops, because cudarc cannot track its work.
+/// in those operations and when it drops, because cudarc cannot track its work. So does one over managed
+/// memory, if the stream's device is not the one that the tensor names.
 pub struct KernelArg<'a, T> {
     lease: Lease<'a>,
     borrow: PhantomData<&'a [T]>,
@@ -91,7 +92,7 @@ struct Lease<'a> {
     driver: Driver,
     home: Stream,
     stream: &'a Arc<CudaStream>,
-    /// The memory goes back to cudarc, so the work on it must be done by then.
+    /// The memory goes back to cudarc or to another device, so the work on it must be done by then.
     must_finish: bool,
 }
 
@@ -103,7 +104,7 @@ impl<'a> Lease<'a> {
         stream: &'a Arc<CudaStream>,
     ) -> Result<Self, Error> {
         let (expected, got) = (device_of(stream.context())?, tensor.device());
-        let Some(driver) = Driver::of(got).filter(|_| got.id() == expected.id()) else {
+        let Some(driver) = Driver::of(got).filter(|_| got == expected || got.is_managed()) else {
             return Err(error!(
                 Device,
                 "expected a tensor on {expected}, where the stream is, got one on {got}: move it there"
@@ -122,11 +123,15 @@ impl<'a> Lease<'a> {
             ));
         }
         let len = tensor.span_len(item, false)?;
-        if !is_same(tensor.stream(), stream) {
+        // Managed memory serves every device, but a default stream's handle means another stream on each.
+        let is_remote = got.id() != expected.id();
+        if is_remote {
+            driver.synchronize(tensor.stream())?;
+        } else if !is_same(tensor.stream(), stream) {
             driver.make_wait(tensor.stream(), handle(stream))?;
         }
         let pointer = tensor.start().base.expose_provenance() as CUdeviceptr;
-        let must_finish = owner.is_some_and(|owner| core::ptr::eq(owner, &CUDARC));
+        let must_finish = is_remote || owner.is_some_and(|owner| core::ptr::eq(owner, &CUDARC));
         Ok(Self { pointer, len, driver, home: tensor.stream(), stream, must_finish })
     }
 
