@@ -129,6 +129,13 @@ fn a_device_becomes_memory_info_and_back() {
     }
     assert_refused(MemoryInfo::try_from(Device::new(ffi::kDLMetal, 0)), ErrorKind::Device, "metal");
     assert_refused(MemoryInfo::try_from(Device::cuda(1 << 16)), ErrorKind::Device, "cuda:65536");
+    // ONNX Runtime reports this name, and refuses to take it.
+    let new = |name, id, memory| MemoryInfo::new(name, id, AllocatorType::Device, memory);
+    assert!(new(AllocationDevice::CANN, 0, MemoryType::Default).is_err());
+    let ascend = MemoryInfo::try_from(Device::new(ffi::kDLAscend, 0));
+    assert_refused(ascend, ErrorKind::Device, "got ascend:0: move the tensor to the CPU");
+    let pinned = new(AllocationDevice::CUDA_PINNED, 1, MemoryType::CPUOutput).unwrap();
+    assert_eq!(Device::try_from(pinned).unwrap(), Device::new(ffi::kDLCUDAHost, 0));
     let direct_ml =
         MemoryInfo::new(AllocationDevice::DIRECTML, 0, AllocatorType::Device, MemoryType::Default);
     assert_refused(Device::try_from(&direct_ml.unwrap()), ErrorKind::Device, "DML");

@@ -30,6 +30,8 @@ impl TryFrom<&MemoryInfo<'_>> for Device {
         let name = info.allocation_device();
         match DEVICES.into_iter().find(|(_, known, _)| name == **known) {
             Some((ffi::kDLCPU, ..)) => Ok(Self::CPU),
+            // DLPack gives pinned memory the id 0, whichever device pinned it.
+            Some((kind @ (ffi::kDLCUDAHost | ffi::kDLROCMHost), ..)) => Ok(Self::new(kind, 0)),
             Some((kind, ..)) => Ok(Self::new(kind, info.device_id())),
             None => {
                 let name = name.as_str().to_string();
@@ -53,14 +55,17 @@ impl TryFrom<MemoryInfo<'_>> for Device {
 impl TryFrom<Device> for MemoryInfo<'static> {
     type Error = Error;
 
-    /// Refuses a device that ONNX Runtime does not know, such as Metal.
+    /// Refuses a device that ONNX Runtime does not take, such as Metal or Ascend.
     fn try_from(device: Device) -> Result<Self, Error> {
-        let known = DEVICES.into_iter().find(|(kind, ..)| *kind == device.kind());
+        // ONNX Runtime reports the name `Cann`, but makes no `MemoryInfo` from it.
+        let known = DEVICES
+            .into_iter()
+            .find(|(kind, ..)| *kind == device.kind() && *kind != ffi::kDLAscend);
         // ONNX Runtime keeps a device's number in 16 bits.
         let Some((_, name, memory)) = known.filter(|_| i16::try_from(device.id()).is_ok()) else {
             return Err(error!(
                 Device,
-                "expected a device that ONNX Runtime has, got {device}: move the tensor to the CPU"
+                "expected a device that ONNX Runtime takes, got {device}: move the tensor to the CPU"
             ));
         };
         Self::new(AllocationDevice::new(name), device.id(), AllocatorType::Device, memory)
