@@ -3,6 +3,10 @@
 
 envs=$PWD/target/envs
 
+# cudarc asks nvcc for the CUDA version, and panics at one that it does not know. It loads each function
+# when that is first called, so this version also serves an older driver.
+if command -v nvcc >/dev/null; then export CUDARC_CUDA_VERSION=${CUDARC_CUDA_VERSION:-13040}; fi
+
 # step TITLE
 step() { printf '\n=== %s (%d s)\n' "$1" "$SECONDS"; }
 
