@@ -31,6 +31,9 @@ pub(super) enum Streams {
 }
 
 impl Streams {
+    pub(super) const LEGACY_ON_CUDA: usize = 1;
+    pub(super) const PER_THREAD_ON_CUDA: usize = 2;
+
     pub(super) fn of(device: Device) -> Option<Self> {
         match device.kind() {
             ffi::kDLCUDA | ffi::kDLCUDAManaged | ffi::kDLCUDAHost => Some(Self::Cuda),
@@ -43,7 +46,7 @@ impl Streams {
     pub(super) fn number(self, stream: Stream) -> PyResult<usize> {
         stream.check_lasting()?;
         match self {
-            Self::Cuda if stream == Stream::LEGACY_DEFAULT => Ok(1),
+            Self::Cuda if stream == Stream::LEGACY_DEFAULT => Ok(Self::LEGACY_ON_CUDA),
             Self::Rocm if stream == Stream::PER_THREAD_DEFAULT => Err(refusal!(
                 "expected a stream that DLPack can name on ROCm, got the per-thread default: use the default stream or a handle"
             )),
@@ -75,4 +78,17 @@ pub(super) fn requested_stream(
         (None, _) => "None or -1",
     };
     Err(refusal!("expected `stream` on {device} to be {expected}, got {number}"))
+}
+
+/// Runs `work` as the body of a `with` statement, which is how the frameworks choose a device. The
+/// manager is not shown an error, and cannot swallow one.
+pub(super) fn within<T>(
+    manager: &Bound<'_, PyAny>,
+    work: impl FnOnce() -> PyResult<T>,
+) -> PyResult<T> {
+    let py = manager.py();
+    manager.call_method0("__enter__")?;
+    let result = work();
+    manager.call_method1("__exit__", (py.None(), py.None(), py.None()))?;
+    result
 }

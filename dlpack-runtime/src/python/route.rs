@@ -125,11 +125,17 @@ fn route(class: &Bound<'_, PyType>) -> PyResult<Route> {
             }
         }
         // An inherited table would bypass these overrides.
-        if names.contains("__dlpack__")? || names.contains("__torch_function__")? {
+        let overrides = names.contains("__dlpack__")? || names.contains("__torch_function__")?;
+        if overrides && !is_parameter(base.cast()?)? {
             break;
         }
     }
     Ok(if class.hasattr("__dlpack__")? { Route::Method } else { Route::Other })
+}
+
+/// PyTorch's `Parameter`, whose `__torch_function__` only switches the inherited one off.
+fn is_parameter(class: &Bound<'_, PyType>) -> PyResult<bool> {
+    Ok(class.name()? == "Parameter" && class.getattr("__module__")?.eq("torch.nn.parameter")?)
 }
 
 /// The class's exchange table, if it has a usable one of our major version.

@@ -91,6 +91,13 @@ impl Device {
         self.is_host() || matches!(self.kind(), ffi::kDLCUDA | ffi::kDLCUDAManaged | ffi::kDLROCM)
     }
 
+    /// Whether `data`, which is kept as a handle, is an address all the same. A view may then have a
+    /// handle of its own inside another tensor's memory.
+    #[inline]
+    pub(crate) const fn handles_are_addresses(self) -> bool {
+        matches!(self.kind(), ffi::kDLOneAPI)
+    }
+
     /// Prints the kind without the id.
     pub(crate) fn kind_name(kind: DLDeviceType) -> impl fmt::Display {
         KindName(kind)

@@ -1,6 +1,7 @@
 """cudarc alone, on two streams. These tests also run against the mock driver."""
 
 import dlpack_devices as rust
+import numpy as np
 import pytest
 
 SLOW_MS = 200
@@ -61,3 +62,23 @@ def test_managed_memory_is_read_after_a_slow_write(worker):
     with pytest.raises(BufferError, match="synchronize"):
         rust.read_on_host(out)
     assert rust.synchronize_and_read(out) == [61.0, 62.0]
+
+
+@pytest.mark.parametrize(
+    ("request_cpu", "shares"),
+    [
+        (np.from_dlpack, True),
+        (lambda x: np.from_dlpack(x, device="cpu"), True),
+        (lambda x: np.from_dlpack(x, device="cpu", copy=True), False),
+        (lambda x: np.from_dlpack(x, copy=True), False),
+        (rust.to_numpy, True),
+    ],
+)
+def test_numpy_reads_managed_memory_after_a_slow_write(worker, request_cpu, shares):
+    out, x = worker.managed(2), worker.upload([1.0, 2.0])
+    assert out.device == "cuda_managed:0"
+    for value in (70.0, 80.0):
+        worker.add_into(out, x, value, SLOW_MS)
+        array = request_cpu(out)
+        assert array.tolist() == [value + 1, value + 2]
+        assert (array.ctypes.data == rust.see(out).address) == shares

@@ -1,10 +1,13 @@
-"""PyTorch and CuPy on a real GPU. With a GPU, a missing framework is a failure.
+"""PyTorch, CuPy and JAX on a real GPU. With a GPU, a missing framework is a failure.
 
 The first use of a kernel or an allocator may wait for the whole device, which would hide a missing
 wait. So each test of ordering runs three times, with other values each time.
 """
 
 import importlib
+import os
+import sys
+import threading
 
 import dlpack_devices as rust
 import pytest
@@ -22,6 +25,13 @@ def torch(gpu):
 @pytest.fixture(scope="module")
 def cupy(gpu):
     return importlib.import_module("cupy")
+
+
+@pytest.fixture(scope="module")
+def jax(gpu):
+    # It would otherwise take most of the GPU's memory from the others.
+    os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
+    return importlib.import_module("jax")
 
 
 def test_torch_to_rust(torch, worker):
@@ -147,3 +157,70 @@ def test_torch_to_rust_to_cupy_on_three_streams(torch, cupy, worker):
             del result
     # CuPy had the result while the kernel still ran, so nothing but the streams' order made it right.
     assert any(was_running)
+
+
+def test_torch_gets_pinned_memory_as_a_pinned_cpu_tensor(torch):
+    x, recorder = torch.arange(4.0).pin_memory(), rust.Recorder()
+    # PyTorch's own exports label it as CPU memory, so the recorder gives it the code of pinned memory.
+    y = rust.to_torch(recorder.tensor(x.data_ptr(), (3, 0)))
+    assert (y.device.type, y.data_ptr(), y.is_pinned()) == ("cpu", x.data_ptr(), True)
+    assert y.cuda().tolist() == [0.0, 1.0, 2.0, 3.0]
+
+
+@pytest.mark.parametrize("kind", ["tensor", "parameter", "subclass"])
+def test_torch_serves_the_per_thread_stream(torch, worker, kind):
+    class Subclass(torch.Tensor):
+        def __dlpack__(self, **keywords):
+            return super().__dlpack__(**keywords)
+
+    with torch.cuda.stream(torch.cuda.Stream()):
+        base = torch.zeros(2, device="cuda")
+        x = {
+            "tensor": base,
+            "parameter": torch.nn.Parameter(base, requires_grad=False),
+            "subclass": base.as_subclass(Subclass),
+        }[kind]
+        for value in ROUNDS:
+            torch.cuda._sleep(SLOW_CYCLES)
+            base.fill_(value)
+            moved = rust.through_on_stream(x, 2)
+            assert (rust.see(moved).stream, worker.download(moved)) == (2, [value] * 2)
+
+            torch.cuda._sleep(SLOW_CYCLES)
+            base.fill_(-value)
+            assert worker.download(x) == [-value] * 2
+
+
+def test_cupy_copies_read_only_memory_after_a_slow_write(cupy, worker):
+    with cupy.cuda.Stream(non_blocking=True):
+        for value in ROUNDS:
+            slow = worker.add(worker.upload([10.0, 20.0]), value, SLOW_MS)
+            copy = rust.to_cupy(rust.read_only(slow))
+            assert copy.data.ptr != rust.see(slow).address
+            assert copy.tolist() == [10.0 + value, 20.0 + value]
+
+
+def test_jax_cannot_overwrite_read_only_memory_by_donation(jax, worker):
+    tensor = worker.add(worker.upload([1.0, 2.0]), 10.0, SLOW_MS)
+    array = rust.to_jax(rust.read_only(tensor))
+    assert array.unsafe_buffer_pointer() != rust.see(tensor).address
+    assert jax.jit(lambda x: -x, donate_argnums=0)(array).tolist() == [-11.0, -12.0]
+    assert worker.download(tensor) == [11.0, 12.0]
+
+
+def test_python_runs_while_a_deleter_waits_for_the_device(worker, other_worker):
+    tensor = worker.add(worker.upload([1.0]), 1.0, 2000)
+    tensor.__dlpack__(stream=other_worker.stream, max_version=(1, 0))
+    go, ran = threading.Event(), []
+    thread = threading.Thread(target=lambda: ran.append(go.wait()))
+    # The other thread then runs only if this one gives up the GIL by itself.
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1000)
+    try:
+        thread.start()
+        go.set()
+        del tensor
+        assert ran == [True]
+    finally:
+        sys.setswitchinterval(interval)
+        thread.join()

@@ -72,6 +72,20 @@ fn an_opaque_handle_is_never_offset() {
     }
 }
 
+/// PyTorch gives a view on oneAPI a `data` of its own, and dpctl gives it an offset.
+#[test]
+fn oneapi_tensors_overlap_by_address() {
+    let at = |data, byte_offset| {
+        Header { data, byte_offset, shape: vec![4], ..Header::vector(14) }.produce()
+    };
+    let whole = at(UNMAPPED, 0);
+    for (data, byte_offset, overlaps) in
+        [(12, 0, true), (0, 12, true), (16, 0, false), (8, 8, false)]
+    {
+        assert_eq!(whole.view().overlaps(&at(UNMAPPED + data, byte_offset).view()), overlaps);
+    }
+}
+
 #[test]
 fn a_layout_must_lie_inside_device_memory_too() {
     for code in every_code() {

@@ -9,7 +9,8 @@ HOST = [CPU, CUDA_HOST, ROCM_HOST, TPU_HOST]
 ADDRESSED = [CUDA, ROCM, MANAGED]
 # Every other code of DLPack 1.4, and one that it does not have.
 OPAQUE = [4, 7, 8, 9, 12, 14, 15, 16, 17, 18, 19, 21, 99]
-READ_ONLY = 1
+ONEAPI = 14
+READ_ONLY, IS_COPIED = 1, 2
 VERSIONED, USED, TABLE = (
     b"dltensor_versioned",
     b"used_dltensor_versioned",

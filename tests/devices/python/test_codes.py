@@ -10,7 +10,9 @@ from peers import (
     CPU,
     CUDA,
     HOST,
+    IS_COPIED,
     MANAGED,
+    ONEAPI,
     OPAQUE,
     READ_ONLY,
     Producer,
@@ -60,10 +62,17 @@ def test_no_route_reads_device_memory(code):
         lambda: rust.read_on_host(producer),
         lambda: rust.read_on_host(tensor),
         lambda: memoryview(tensor),
-        lambda: consume(tensor, copy=True),
-        lambda: consume(tensor, dl_device=(CPU, 0)),
-        lambda: consume(tensor, dl_device=(CPU, 0), copy=True),
     ]
+    if code == MANAGED:
+        # A request for the CPU waits for the device instead: see test_managed.py.
+        routes.append(lambda: consume(tensor, stream=1, copy=True))
+    else:
+        routes += [
+            lambda: consume(tensor, copy=True),
+            lambda: consume(tensor, dl_device=(CPU, 0)),
+            lambda: consume(tensor, dl_device=(CPU, 0), copy=True),
+            lambda: rust.to_numpy(tensor),
+        ]
     for route in routes:
         with pytest.raises(BufferError, match=tensor.device):
             route()
@@ -106,7 +115,7 @@ def test_device_memory_is_claimed(code):
     with pytest.raises(BufferError, match="overlaps"):
         rust.address_to_write(out, Producer(code, address, byte_offset=12))
     neighbour = Producer(code, address, byte_offset=16)
-    if code in OPAQUE:
+    if code in OPAQUE and code != ONEAPI:
         # A handle is claimed whole.
         with pytest.raises(BufferError, match="overlaps"):
             rust.address_to_write(out, neighbour)
@@ -115,3 +124,20 @@ def test_device_memory_is_claimed(code):
     assert rust.address_to_write(out, Producer(code)) == address
     with pytest.raises(BufferError, match="read-only"):
         rust.address_to_write(Producer(code, flags=READ_ONLY), out)
+
+
+@pytest.mark.parametrize("code", [*ADDRESSED, ONEAPI])
+def test_a_view_with_an_address_of_its_own_is_claimed(code):
+    """PyTorch exports `x[1:]` like this."""
+    out = Producer(code)
+    address = out.header.data
+    with pytest.raises(BufferError, match="overlaps"):
+        rust.address_to_write(out, Producer(code, address + 4))
+    assert rust.address_to_write(out, Producer(code, address + 16)) == address
+
+
+@pytest.mark.parametrize("kind", [Producer, TableProducer])
+@pytest.mark.parametrize("code", [CPU, CUDA])
+def test_a_producers_copy_is_not_written_to(code, kind):
+    with pytest.raises(BufferError, match="read-only"):
+        rust.address_to_write(kind(code, flags=IS_COPIED), Producer(code))

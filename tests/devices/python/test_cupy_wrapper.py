@@ -6,18 +6,30 @@ from types import SimpleNamespace
 
 import dlpack_devices as rust
 import pytest
-from peers import CPU, CUDA, READ_ONLY, ROCM, Producer, consume, forbidden_page
+from peers import CPU, CUDA, READ_ONLY, ROCM, Header, Producer, consume, forbidden_page
+
+
+class MockDevice:
+    def __init__(self, cupy, index):
+        self.cupy, self.index = cupy, index
+
+    def __enter__(self):
+        self.outer, self.cupy.device = self.cupy.device, self.index
+
+    def __exit__(self, *_):
+        self.cupy.device = self.outer
 
 
 class MockArray:
-    def __init__(self, calls, header, source=None):
-        self.calls, self.header, self.source = calls, header, source
+    def __init__(self, cupy, header, source=None):
+        self.cupy, self.header, self.source = cupy, header, source
+        self.device = MockDevice(cupy, header.device[1])
 
     def copy(self):
-        self.calls.append("copy")
-        return MockArray(
-            self.calls, self.header._replace(data=forbidden_page(), flags=0)
-        )
+        """As in CuPy, the copy is on the current device."""
+        self.cupy.calls.append("copy")
+        device = (self.header.device[0], self.cupy.device)
+        return MockArray(self.cupy, Header(device, forbidden_page()))
 
 
 class MockCupy:
@@ -26,16 +38,17 @@ class MockCupy:
     def __init__(self):
         self.calls = []
         self.current = 1
-        stream = SimpleNamespace(synchronize=lambda: self.calls.append("synchronize"))
+        self.device = 0
+        stream = SimpleNamespace(
+            synchronize=lambda: self.calls.append(f"synchronize {self.device}")
+        )
         self.cuda = SimpleNamespace(get_current_stream=lambda: stream)
 
     def from_dlpack(self, tensor):
         code, _ = tensor.__dlpack_device__()
         if code == CPU:
             raise TypeError("not a GPU array")
-        return MockArray(
-            self.calls, consume(tensor, stream=self.current, copy=None), tensor
-        )
+        return MockArray(self, consume(tensor, stream=self.current, copy=None), tensor)
 
     def array(self, values):
         return ("uploaded", values.tolist())
@@ -68,6 +81,12 @@ def test_read_only_memory_is_copied_before_it_is_released(cupy):
     array = rust.to_cupy(producer)
     assert array.header.data != producer.header.data
     assert (cupy.calls, deleted_at_wait, producer.deleted) == (["copy"], [0], 1)
+
+
+def test_the_copy_is_made_and_awaited_on_the_tensors_device(cupy):
+    array = rust.to_cupy(Producer(CUDA, flags=READ_ONLY, index=1))
+    assert (array.header.device, cupy.calls) == ((CUDA, 1), ["copy", "synchronize 1"])
+    assert cupy.device == 0
 
 
 def test_host_memory_is_uploaded(cupy):

@@ -11,12 +11,16 @@ from peers import (
     MANAGED,
     OPAQUE,
     ROCM,
+    CurrentStream,
     Producer,
+    Table,
     TableProducer,
     consume,
     consume_by_table,
     forbidden_page,
+    new_capsule,
 )
+from peers import TABLE as TABLE_NAME
 
 NO_WAIT, REFUSED = "no wait", "refused"
 READY = 0x70
@@ -54,18 +58,9 @@ def make(recorder):
     return make
 
 
-@pytest.fixture
-def driver_log():
-    """The waits since the last call. This fails unless the driver is the mock, as under `run`."""
-    take = ctypes.CDLL("libcuda.so").mock_take_log
-    take.restype = ctypes.c_char_p
-    take()
-    return lambda: take().decode().splitlines()
-
-
-@pytest.fixture
-def table_stream(monkeypatch):
-    return lambda handle: monkeypatch.setattr(TableProducer, "current", handle)
+def host_wait(code, number, ready=READY):
+    """NumPy names no stream, and reads managed memory on the host."""
+    return [f"host waits for {ready:#x}"] if (code, number) == (MANAGED, None) else []
 
 
 @pytest.mark.parametrize(("code", "number", "waiter"), ROWS)
@@ -78,9 +73,8 @@ def test_an_export_makes_the_consumers_stream_wait(
             consume(tensor, stream=number)
     else:
         consume(tensor, stream=number)
-    assert recorder.take() == (
-        [] if isinstance(waiter, str) else [f"{waiter:#x} waits for 0x70"]
-    )
+    waits = [] if isinstance(waiter, str) else [f"{waiter:#x} waits for 0x70"]
+    assert recorder.take() == waits + host_wait(code, number)
 
 
 @pytest.mark.parametrize(("code", "number", "waiter"), HANDLES)
@@ -90,7 +84,7 @@ def test_an_export_on_the_same_stream_needs_no_hook(
     tensors = make(code, waiter), make(code, waiter, hooks=False)
     for tensor in tensors:
         consume(tensor, stream=number)
-    assert recorder.take() == []
+    assert recorder.take() == host_wait(code, number, waiter)
 
 
 @pytest.mark.parametrize(("code", "number", "waiter"), HANDLES)
@@ -104,7 +98,7 @@ def test_an_export_to_another_stream_needs_a_hook(make, code, number, waiter):
 @pytest.mark.parametrize("code", GPUS)
 def test_each_export_waits_and_a_failed_one_leaks_nothing(recorder, make, code):
     tensor = make(code)
-    consume(tensor)
+    consume(tensor, stream=0 if code == ROCM else 1)
     tensor.__dlpack__(stream=0x80)
     with pytest.raises(BufferError, match="that stream is broken"):
         consume(tensor, stream=recorder.BROKEN_STREAM)
@@ -184,6 +178,20 @@ def test_an_exchange_table_gives_its_current_stream(table_stream, code, handle):
     assert (producer.streams, TableProducer.asked_about) == ([], (code, 1))
 
 
+def test_a_panic_that_a_table_passes_on_does_not_abort():
+    class Panicking(TableProducer):
+        table = Table.from_buffer_copy(TableProducer.table)
+        table.current_stream = CurrentStream(rust.panicking_current_stream())
+        __dlpack_c_exchange_api__ = new_capsule(
+            ctypes.addressof(table), TABLE_NAME, None
+        )
+
+    producer = Panicking(CUDA)
+    with pytest.raises(BaseException, match="on purpose") as raised:
+        rust.see(producer)
+    assert (raised.typename, producer.deleted) == ("PanicException", 1)
+
+
 @pytest.mark.parametrize("code", GPUS)
 def test_stream_and_hook_follow_the_memory_through_python(recorder, make, code):
     tensor = rust.through(rust.through(make(code)))
@@ -212,7 +220,10 @@ def test_adopted_cuda_memory_has_the_drivers_hook(
 ):
     table_stream(READY)
     consume(rust.through(TableProducer(code)), stream=number)
-    assert driver_log() == [f"{waiter:#x} waits for 0x70"]
+    blocks = host_wait(code, number)
+    assert driver_log() == [f"{waiter:#x} waits for 0x70"] + (
+        blocks and [*blocks, "host waits for device 0"]
+    )
 
 
 def test_a_bare_cuda_capsule_moves_by_the_drivers_hook(driver_log):
@@ -237,3 +248,17 @@ def test_minus_one_does_not_wait(driver_log, worker, other_worker):
         0.0,
     ]
     assert other_worker.download(result) == [11.0, 12.0]
+
+
+@pytest.mark.parametrize("managed", [False, True])
+def test_a_deleter_waits_for_the_device_without_the_gil(
+    driver, driver_log, worker, other_worker, managed
+):
+    tensor = worker.managed(4) if managed else worker.upload([1.0] * 4)
+    consume(tensor, stream=other_worker.stream)
+    driver_log()
+    driver.mock_set_probe(ctypes.pythonapi.PyGILState_Check)
+    del tensor
+    driver.mock_set_probe(None)
+    log = driver_log()
+    assert (log[1:3], log[-1]) == (["host waits for device 0", "probe says 0"], "free")

@@ -84,6 +84,12 @@ impl Span {
             // A descriptor proves that its span does not wrap.
             return Self { start, end: start + descriptor.span_bytes() };
         }
+        if descriptor.device().handles_are_addresses() {
+            let range = descriptor.byte_range();
+            let [start, end] =
+                [range.start, range.end].map(|at| at.try_into().unwrap_or(usize::MAX));
+            return Self { start, end };
+        }
         // Offsets into an opaque handle are not addresses, so the handle is claimed whole, as one
         // byte.
         let start = start.min(usize::MAX - 1);

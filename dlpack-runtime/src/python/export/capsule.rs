@@ -10,6 +10,7 @@ use pyo3::prelude::*;
 
 use super::Shared;
 use crate::Device;
+use crate::driver::lacks_synchronize;
 use crate::ffi::{self, DLDeviceType, DLManagedTensor, DLManagedTensorVersioned};
 use crate::python::errors::refusal;
 use crate::python::protocol::{self, LEGACY, VERSIONED};
@@ -34,18 +35,22 @@ impl<'py> Request<'_, 'py> {
         let descriptor = shared.descriptor();
         let ours = descriptor.device();
         let wanted = dl_device.map(|(kind, id)| Device::new(DLDeviceType(kind), id));
-        // Pinned memory is CPU memory too, so it can be given as that with no copy.
-        if let Some(wanted) = wanted
-            .filter(|&wanted| wanted != ours && !(wanted == Device::CPU && descriptor.is_on_host()))
+        // Pinned and managed memory are CPU memory too, so they can be given as that with no copy.
+        let reaches_cpu = ours.is_host() || ours.is_managed();
+        if let Some(wanted) =
+            wanted.filter(|&wanted| wanted != ours && !(wanted == Device::CPU && reaches_cpu))
         {
             return Err(refusal!(
                 "expected `dl_device` to be {ours}, where the data is, got {wanted}: import it there, and let the framework move it"
             ));
         }
+        let names_no_stream = stream.is_none();
         let stream = protocol::requested_stream(stream, wanted.unwrap_or(ours))?;
         let copy = copy == Some(true);
-        if copy && (!descriptor.is_on_host() || wanted.is_some_and(|wanted| wanted != Device::CPU))
-        {
+        let to_cpu = wanted == Some(Device::CPU);
+        // A consumer that names a stream would not expect a copy on the CPU.
+        let may_copy = descriptor.is_on_host() || (reaches_cpu && names_no_stream);
+        if copy && !(to_cpu || (wanted.is_none() && may_copy)) {
             return Err(refusal!(
                 "expected `copy=True` only for a copy on the CPU, got it for {ours}: import with no copy, and let the framework make one"
             ));
@@ -57,9 +62,23 @@ impl<'py> Request<'_, 'py> {
             ));
         }
 
-        let shared = if copy { shared.copy(py)? } else { Arc::clone(shared) };
+        let mut shared = Arc::clone(shared);
+        if ours.is_managed() && (copy || to_cpu) {
+            shared = shared.on_cpu(py)?;
+        }
+        if copy {
+            shared = shared.copy(py)?;
+        }
         if let Some(stream) = stream {
             shared.order_before(stream)?;
+        }
+        if names_no_stream && shared.descriptor().device().is_managed() {
+            // NumPy asks like this, and then reads on the host. But so may a consumer on the device,
+            // which needs no such hook.
+            shared.synchronize(py).or_else(|error| match lacks_synchronize(&error) {
+                true => Ok(()),
+                false => Err(error),
+            })?;
         }
         let device = wanted.unwrap_or(shared.descriptor().device());
         if is_legacy {

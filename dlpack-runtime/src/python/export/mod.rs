@@ -4,6 +4,7 @@
 mod buffer;
 mod capsule;
 mod class;
+mod relabel;
 mod shared;
 mod table;
 mod tensor;

@@ -31,6 +31,11 @@ impl Shared {
         Ok(shared)
     }
 
+    /// For memory that another `Shared` has already handed over.
+    pub(super) fn alias(tensor: ManagedTensor) -> Arc<Self> {
+        Arc::new(Self { reservation: None, tensor })
+    }
+
     fn hand_over(&mut self, py: Python<'_>) -> PyResult<()> {
         lifecycle::catch_up(py);
         // SAFETY: only `copy` reads the memory from here on, and it takes a claim.
@@ -49,6 +54,11 @@ impl Shared {
 
     pub(in crate::python) fn hook(&self) -> Option<&dyn DeviceOwner> {
         self.tensor.view().owner()?.hook()
+    }
+
+    /// Blocks until the work on the tensor's stream is done.
+    pub(super) fn wait_for_device(&self) -> Result<(), Error> {
+        self.tensor.view().with_hook(|hook| hook.synchronize(self.tensor.stream()))
     }
 
     #[inline]

@@ -12,6 +12,7 @@ use crate::error::error;
 use crate::python::errors::refusal;
 use crate::python::export::{Shared, legacy_capsule};
 use crate::python::once::remember;
+use crate::python::protocol::within;
 use crate::python::route::{Kind, Route};
 use crate::python::{Tensor, format, numpy};
 use crate::tensor::Descriptor;
@@ -21,8 +22,8 @@ use crate::{DataType, Device};
 const XLA_ALIGNMENT: usize = 64;
 
 pub(super) fn numpy(py: Python<'_>, shared: Arc<Shared>) -> PyResult<Bound<'_, PyAny>> {
+    let shared = if shared.descriptor().is_on_host() { shared } else { shared.on_cpu(py)? };
     let tensor = shared.descriptor();
-    tensor.check_host()?;
     let dtype = tensor.dtype();
     let letter = format::letter_of(dtype)
         .ok_or_else(|| error!(DataType, "expected a dtype that NumPy has, got {dtype}: convert it, or return it to a framework that has it"))?;
@@ -47,9 +48,13 @@ pub(super) fn torch(py: Python<'_>, shared: Arc<Shared>) -> PyResult<Bound<'_, P
     // Read-only data on a device is shared for now, and copied by PyTorch below.
     let is_safe = tensor.layout().below() == 0
         && is_aligned(tensor, alignment)
-        && !(tensor.is_read_only() && tensor.device().is_host());
-    let shared =
+        && !(tensor.is_read_only() && tensor.is_on_host());
+    let mut shared =
         share_or_copy(py, shared, is_safe, "PyTorch", "aligned memory with no negative strides")?;
+    // It refuses the codes of pinned and managed memory, and asks the driver whether memory is pinned.
+    if shared.descriptor().device() != Device::CPU && shared.descriptor().is_on_host() {
+        shared = shared.on_cpu(py)?;
+    }
 
     let descriptor = shared.descriptor();
     // The table leaks a tensor that it refuses, so it gets only dtypes that PyTorch is sure to
@@ -83,7 +88,8 @@ pub(super) fn torch(py: Python<'_>, shared: Arc<Shared>) -> PyResult<Bound<'_, P
     Ok(copy)
 }
 
-/// JAX never writes to memory that it borrowed, so read-only data is shared.
+/// On the CPU, JAX never writes to memory that it borrowed, so read-only data is shared. On a GPU it
+/// may reuse the memory of an argument that is donated.
 pub(super) fn jax(py: Python<'_>, shared: Arc<Shared>) -> PyResult<Bound<'_, PyAny>> {
     let tensor = shared.descriptor();
     let dtype = tensor.dtype();
@@ -103,7 +109,17 @@ pub(super) fn jax(py: Python<'_>, shared: Arc<Shared>) -> PyResult<Bound<'_, PyA
         "JAX",
         "a layout with no gaps, overlaps or negative strides",
     )?;
-    from_dlpack("jax.dlpack", Tensor::for_reader(py, shared)?.as_any())
+    let must_copy = shared.descriptor().is_read_only() && !shared.descriptor().device().is_host();
+    let tensor = Tensor::for_reader(py, shared)?;
+    if !must_copy {
+        return from_dlpack("jax.dlpack", tensor.as_any());
+    }
+    // Inside `jit` the copy would otherwise be traced, and not made.
+    within(&py.import("jax")?.call_method0("ensure_compile_time_eval")?, || {
+        let array = from_dlpack("jax.dlpack", tensor.as_any())?;
+        // As for PyTorch, the copy must be done before the memory's owner is dropped.
+        array.call_method0("copy")?.call_method0("block_until_ready")
+    })
 }
 
 /// Like JAX, TensorFlow never writes to memory that it borrowed.
@@ -134,13 +150,14 @@ pub(super) fn cupy(py: Python<'_>, shared: Arc<Shared>) -> PyResult<Bound<'_, Py
     if !read_only {
         return Ok(array);
     }
-    let copy = array.call_method0("copy")?;
-    // As for PyTorch, the copy must be done before the memory's owner is dropped.
-    py.import("cupy")?
-        .getattr("cuda")?
-        .call_method0("get_current_stream")?
-        .call_method0("synchronize")?;
-    Ok(copy)
+    // `copy` makes its result on the current device, and each device has its own current stream.
+    within(&array.getattr("device")?, || {
+        let copy = array.call_method0("copy")?;
+        // As for PyTorch, the copy must be done before the memory's owner is dropped.
+        let stream = py.import("cupy")?.getattr("cuda")?.call_method0("get_current_stream")?;
+        stream.call_method0("synchronize")?;
+        Ok(copy)
+    })
 }
 
 #[inline]

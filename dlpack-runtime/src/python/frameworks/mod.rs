@@ -47,7 +47,7 @@ wrappers! {
     /// strides.
     Torch
     /// Returns a `jax.Array`. It copies host data that is not dense and aligned to 64 bytes, and
-    /// raises `TypeError` for a 64-bit dtype unless `jax_enable_x64` is set.
+    /// read-only data on a device. It raises `TypeError` for a 64-bit dtype unless `jax_enable_x64` is set.
     Jax
     /// Returns a `tf.Tensor` from host memory. It copies data that is not row-major and aligned to
     /// 64 bytes.

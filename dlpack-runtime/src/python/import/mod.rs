@@ -16,7 +16,7 @@ use pyo3::types::PyType;
 use self::capsule::Receipt;
 use self::owner::adopt;
 use super::numpy::Array;
-use super::protocol::Streams;
+use super::protocol::{Streams, within};
 use super::route::{self, Framework, Kind, Route};
 use super::{Tensor, numpy};
 use crate::ffi::DLDeviceType;
@@ -101,15 +101,13 @@ fn import(object: &Bound<'_, PyAny>, receipt: &mut Option<Receipt>) -> PyResult<
             // SAFETY: the route is that of the object's type.
             adopt_foreign(object, unsafe { producer::by_table(object, exchange) }?)
         }
-        Route::Method => by_method(object, framework, None),
+        Route::Method => by_method(object, framework),
         Route::Own => owner::adopt_own(object.cast::<Tensor>()?),
         Route::Capsule => capsule::adopt_bare(object, receipt),
         Route::Other if buffer::is_offered_by(object) => buffer::adopt_buffer(object),
         // An array class has `__dlpack__` too, unbound.
         Route::Other if object.is_instance_of::<PyType>() => Err(not_an_array(object)),
-        Route::Other if object.hasattr(intern!(py, "__dlpack__"))? => {
-            by_method(object, framework, None)
-        }
+        Route::Other if object.hasattr(intern!(py, "__dlpack__"))? => by_method(object, framework),
         Route::Other => Err(not_an_array(object)),
     }
 }
@@ -121,13 +119,24 @@ fn import_ordered(
 ) -> PyResult<ManagedTensor> {
     let py = object.py();
     let Kind { route, framework } = Kind::of(object)?;
+    // PyTorch's table serves any stream if a hook can make that one wait.
+    if let (Route::Table(_), Some(Framework::Torch)) = (route, framework) {
+        let mut tensor = import(object, receipt)?;
+        if tensor.move_to_stream(stream).is_ok() {
+            return Ok(tensor);
+        }
+    }
     // An exchange table never synchronises, so only `__dlpack__` can have the producer do it.
     if !matches!(route, Route::Own) && object.hasattr(intern!(py, "__dlpack__"))? {
-        let (kind, id) = object.call_method0(intern!(py, "__dlpack_device__"))?.extract()?;
-        let device = Device::new(DLDeviceType(kind), id);
+        let device = device_of(object)?;
         if let Some(streams) = Streams::of(device).filter(|_| !device.is_host()) {
-            let mut tensor = by_method(object, framework, Some(streams.number(stream)?))?;
-            // SAFETY: the producer has ordered its work before the stream that it was given.
+            let number = streams.number(stream)?;
+            let mut tensor = match framework {
+                Some(Framework::Torch) => torch_on_gpu(object, device, number),
+                _ => adopt_foreign(object, producer::by_method(object, Some(number))?),
+            }?;
+            // SAFETY: the producer has ordered its work before the stream that it was given, or before
+            // one that this stream follows.
             unsafe { tensor.set_stream(stream) };
             return Ok(tensor);
         }
@@ -137,15 +146,37 @@ fn import_ordered(
     Ok(tensor)
 }
 
-fn by_method(
-    object: &Bound<'_, PyAny>,
-    framework: Option<Framework>,
-    stream: Option<usize>,
-) -> PyResult<ManagedTensor> {
-    match framework {
-        Some(Framework::Torch) => torch::by_method(object, stream),
-        _ => adopt_foreign(object, producer::by_method(object, stream)?),
+/// The tensor is ready on the legacy default stream.
+fn by_method(object: &Bound<'_, PyAny>, framework: Option<Framework>) -> PyResult<ManagedTensor> {
+    if framework != Some(Framework::Torch) {
+        return adopt_foreign(object, producer::by_method(object, None)?);
     }
+    // Up to 2.8, PyTorch takes `None` to mean that no stream need wait.
+    if object.getattr(intern!(object.py(), "is_cuda"))?.is_truthy()? {
+        let device = device_of(object)?;
+        if let Some(streams) = Streams::of(device) {
+            return torch_on_gpu(object, device, streams.number(Stream::LEGACY_DEFAULT)?);
+        }
+    }
+    torch::by_method(object, None)
+}
+
+/// PyTorch's `__dlpack__` works only on the current device, and refuses the per-thread default
+/// stream. That one waits for the legacy default by itself.
+fn torch_on_gpu(
+    object: &Bound<'_, PyAny>,
+    device: Device,
+    number: usize,
+) -> PyResult<ManagedTensor> {
+    let number =
+        if number == Streams::PER_THREAD_ON_CUDA { Streams::LEGACY_ON_CUDA } else { number };
+    let current = object.py().import("torch.cuda")?.call_method1("device", (device.id(),))?;
+    within(&current, || torch::by_method(object, Some(number)))
+}
+
+fn device_of(object: &Bound<'_, PyAny>) -> PyResult<Device> {
+    let (kind, id) = object.call_method0(intern!(object.py(), "__dlpack_device__"))?.extract()?;
+    Ok(Device::new(DLDeviceType(kind), id))
 }
 
 /// Claims a tensor that `object` produced. Both are kept: ONNX Runtime's does not keep its source

@@ -2,6 +2,7 @@
 
 use alloc::string::ToString;
 use core::ffi::c_int;
+use core::mem::ManuallyDrop;
 use core::ptr;
 
 use pyo3::exceptions::PyTypeError;
@@ -10,12 +11,10 @@ use pyo3::prelude::*;
 use pyo3::types::{PyCapsule, PyDict};
 
 use super::capsule;
-use crate::error::out_of_line;
 use crate::python::errors::refusal;
 use crate::python::protocol::{Streams, VERSION};
 use crate::python::route::Exchange;
-use crate::tensor::Owner;
-use crate::{ManagedTensor, Stream};
+use crate::{Device, ManagedTensor, Stream};
 
 /// The tensor is ready on the producer's current stream.
 ///
@@ -33,21 +32,28 @@ pub(super) unsafe fn by_table(
     check(py, unsafe { (exchange.from_python)(object.as_ptr().cast(), &mut pointer) })?;
     // SAFETY: on success the table gives up a versioned tensor. `adopt` keeps its deleter to
     // threads that hold the GIL.
-    let tensor = unsafe { ManagedTensor::from_raw(pointer) }?;
-    match tensor.device().is_host() {
-        true => Ok(tensor),
-        false => out_of_line(move || on_current_stream(py, exchange, tensor)),
-    }
+    let (descriptor, owner) = unsafe { ManagedTensor::from_raw(pointer) }?.into_parts();
+    let device = descriptor.device();
+    // Dropping the descriptor after a panic would need its address, and so keep it out of registers.
+    let descriptor = ManuallyDrop::new(descriptor);
+    let stream = match device.is_host() {
+        true => Ok(Stream::LEGACY_DEFAULT),
+        false => current_stream(py, exchange, device),
+    };
+    let mut descriptor = ManuallyDrop::into_inner(descriptor);
+    let stream = stream?;
+    // SAFETY: the protocol has the table's tensors ready on the producer's current stream.
+    unsafe { descriptor.set_stream(stream) };
+    // SAFETY: these are the parts of one tensor.
+    Ok(protect_if_copied(unsafe { ManagedTensor::from_parts(descriptor, owner) }))
 }
 
-fn on_current_stream(
-    py: Python<'_>,
-    exchange: Exchange,
-    mut tensor: ManagedTensor,
-) -> PyResult<ManagedTensor> {
-    let device = tensor.device();
+/// It runs the producer's code, and resumes any panic that the producer passes on.
+#[cold]
+#[inline(never)]
+fn current_stream(py: Python<'_>, exchange: Exchange, device: Device) -> PyResult<Stream> {
     if Streams::of(device).is_none() {
-        return Ok(tensor);
+        return Ok(Stream::LEGACY_DEFAULT);
     }
     let current_stream = exchange.current_stream.ok_or_else(|| {
         refusal!("expected an exchange table that names its stream on {device}, got a null `current_work_stream`: use `import_on_stream`")
@@ -56,10 +62,7 @@ fn on_current_stream(
     // SAFETY: the thread is attached, and `handle` is writable.
     check(py, unsafe { current_stream(device.kind(), device.id(), &mut handle) })?;
     // SAFETY: the producer vouches for its own stream.
-    let stream = unsafe { Stream::from_raw(handle) };
-    // SAFETY: the protocol has the table's tensors ready on that stream.
-    unsafe { tensor.set_stream(stream) };
-    Ok(tensor)
+    Ok(unsafe { Stream::from_raw(handle) })
 }
 
 #[inline]
@@ -73,7 +76,7 @@ fn check(py: Python<'_>, status: c_int) -> PyResult<()> {
 }
 
 /// `stream` is always passed, because PyTorch's default is not to synchronise. `None` suits every
-/// device: on a GPU it is the legacy default.
+/// device: on a GPU the standard makes it the legacy default.
 pub(super) fn by_method(
     object: &Bound<'_, PyAny>,
     stream: Option<usize>,
@@ -126,10 +129,12 @@ pub(super) fn by_method(
 }
 
 /// A producer may answer with a copy. Writes to it would never reach the caller's object.
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn protect_if_copied(tensor: ManagedTensor) -> ManagedTensor {
-    if tensor.view().owner().is_some_and(Owner::is_copied) {
-        tensor.into_read_only()
-    } else {
-        tensor
+    let (mut descriptor, owner) = tensor.into_parts();
+    if owner.is_copied() {
+        descriptor.make_read_only();
     }
+    // SAFETY: these are the parts of one tensor, which has only lost a right.
+    unsafe { ManagedTensor::from_parts(descriptor, owner) }
 }

@@ -203,8 +203,17 @@ impl Descriptor {
     #[inline]
     pub(crate) fn byte_range(&self) -> Range<u64> {
         let Address { base, offset } = self.start();
-        let start = if self.device.has_addresses() { base.addr() as u64 } else { offset };
-        start..start + self.span_bytes() as u64
+        let start = match self.is_addressed() {
+            true => (base.addr() as u64).saturating_add(offset),
+            false => offset,
+        };
+        start..start.saturating_add(self.span_bytes() as u64)
+    }
+
+    /// Whether [`byte_range`](Self::byte_range) gives addresses.
+    #[inline]
+    pub(crate) fn is_addressed(&self) -> bool {
+        self.device.has_addresses() || self.device.handles_are_addresses()
     }
 
     #[inline]
@@ -236,8 +245,8 @@ impl Descriptor {
 
     /// Whether the two spans share a byte.
     pub(crate) fn overlaps(&self, other: &Self) -> bool {
-        // The host and its CUDA and ROCm devices have one address space between them.
-        let same_space = match (self.device.has_addresses(), other.device.has_addresses()) {
+        // The host and its CUDA, ROCm and oneAPI devices have one address space between them.
+        let same_space = match (self.is_addressed(), other.is_addressed()) {
             (true, true) => true,
             _ => self.device == other.device && self.first.base == other.first.base,
         };

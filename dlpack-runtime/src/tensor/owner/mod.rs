@@ -211,6 +211,7 @@ impl Owner {
     }
 
     /// Whether it is a foreign tensor that its producer copied for this exchange.
+    #[inline]
     pub(crate) fn is_copied(&self) -> bool {
         let OwnerKind::Foreign { flags: Some(flags), .. } = *self.kind else { return false };
         u64::from(flags) & DLPACK_FLAG_BITMASK_IS_COPIED != 0

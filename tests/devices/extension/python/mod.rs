@@ -2,13 +2,15 @@
 
 mod worker;
 
+use std::ffi::{c_int, c_void};
 use std::ptr;
 
 use dlpack_runtime::ffi::DLDeviceType;
-use dlpack_runtime::python::{Arg, Cupy, import_on_stream};
+use dlpack_runtime::python::{Arg, Cupy, Jax, Numpy, Torch, import_on_stream, like};
 use dlpack_runtime::{
     AsDlpackMut, Buffer, Device, DeviceBuffer, FromDlpack, IntoDlpack, ManagedTensor, Stream,
 };
+use pyo3::panic::PanicException;
 use pyo3::prelude::*;
 
 use crate::Call;
@@ -83,6 +85,45 @@ fn to_cupy(x: ManagedTensor) -> Cupy<ManagedTensor> {
 }
 
 #[pyfunction]
+fn to_jax(x: ManagedTensor) -> Jax<ManagedTensor> {
+    Jax(x)
+}
+
+#[pyfunction]
+fn to_numpy(x: ManagedTensor) -> Numpy<ManagedTensor> {
+    Numpy(x)
+}
+
+#[pyfunction]
+#[pyo3(signature = (x, synchronize = false))]
+fn to_torch(mut x: ManagedTensor, synchronize: bool) -> PyResult<Torch<ManagedTensor>> {
+    if synchronize {
+        x.synchronize()?;
+    }
+    Ok(Torch(x))
+}
+
+#[pyfunction]
+fn to_kind_of<'py>(argument: Bound<'py, PyAny>, x: ManagedTensor) -> PyResult<Bound<'py, PyAny>> {
+    like(&argument, x)
+}
+
+#[pyfunction]
+fn read_only(x: Field) -> PyResult<ManagedTensor> {
+    Ok(x.into_builder().read_only().build()?)
+}
+
+/// The address of a table's `current_work_stream` that fails with a panic of this module.
+#[pyfunction]
+fn panicking_current_stream() -> usize {
+    extern "C" fn fail(_: i32, _: i32, _: *mut *mut c_void) -> c_int {
+        Python::attach(|py| PanicException::new_err("on purpose").restore(py));
+        -1
+    }
+    (fail as *const ()).expose_provenance()
+}
+
+#[pyfunction]
 fn read_on_host(x: Buffer<f32>) -> Vec<f32> {
     x.to_vec()
 }
@@ -148,7 +189,8 @@ mod dlpack_devices {
     use super::worker::Worker;
     #[pymodule_export]
     use super::{
-        Recorder, address_to_write, read_on_host, see, synchronize_and_read, through,
-        through_cuda_only, through_on_stream, through_on_stream_of, to_cupy,
+        Recorder, address_to_write, panicking_current_stream, read_on_host, read_only, see,
+        synchronize_and_read, through, through_cuda_only, through_on_stream, through_on_stream_of,
+        to_cupy, to_jax, to_kind_of, to_numpy, to_torch,
     };
 }
