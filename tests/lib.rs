@@ -16,4 +16,6 @@ pages! {
     Safety = "../docs/safety.md";
     #[cfg(feature = "python")]
     Python = "../docs/python.md";
+    #[cfg(feature = "python")]
+    RustNumpy = "../docs/rust-numpy.md";
 }

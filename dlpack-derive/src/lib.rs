@@ -81,7 +81,8 @@ pub fn element(input: TokenStream) -> TokenStream {
     derives::expand(Derive::Element, input.into()).into()
 }
 
-/// Gives a `#[pyclass]` the methods `__dlpack__` and `__dlpack_device__`.
+/// Gives a `#[pyclass]` the methods `__dlpack__` and `__dlpack_device__`, and `__array__` unless it
+/// has its own.
 ///
 /// Put it above the class's `#[pymethods]`. The class must be `AsDlpack` and `Sync`, and Python
 /// gets a read-only view of it. The one option is `crate = path`.

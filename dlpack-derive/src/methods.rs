@@ -91,5 +91,11 @@ fn protocol(runtime: &Path) -> TokenStream {
         fn __dlpack_device__(&self) -> #pyo3::PyResult<(i32, i32)> {
             #support::class_device(self)
         }
+
+        // Only a hook, which runs as the class is made: a method `__array__` might clash.
+        #[classattr]
+        fn __dlpack_runtime__(py: #pyo3::Python<'_>) -> #pyo3::PyResult<()> {
+            #support::class_array(py.get_type::<Self>())
+        }
     }
 }

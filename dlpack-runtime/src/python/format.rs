@@ -93,14 +93,14 @@ pub(super) fn describe(
     Descriptor::new(Address::at(data.cast()), Device::CPU, dtype, layout)
 }
 
-/// Fills in the sizes, and the strides in bytes, of a tensor whose dtype has a letter.
+/// Fills in the sizes, and the strides in bytes, of a tensor whose elements share no bytes.
 #[inline]
 pub(super) fn byte_axes(
     descriptor: &Descriptor,
     shape: &mut [isize],
     strides: &mut [isize],
 ) -> Result<(), Error> {
-    let bytes = isize::from(descriptor.dtype().bits() / 8);
+    let bytes = isize::from(descriptor.dtype().bits().div_ceil(8));
     for ((size, stride), (to_size, to_stride)) in
         descriptor.layout().axes().zip(shape.iter_mut().zip(strides))
     {

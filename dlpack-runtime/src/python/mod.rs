@@ -29,6 +29,7 @@ mod format;
 mod frameworks;
 pub(crate) mod import;
 mod lifecycle;
+mod ml_dtypes;
 mod numpy;
 mod once;
 mod protocol;

@@ -5,8 +5,10 @@
 mod arguments;
 mod borrows;
 mod class;
+mod class_array;
 mod elements;
 mod images;
+mod manual;
 mod results;
 
 use pyo3::prelude::*;
@@ -16,9 +18,13 @@ fn probe(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("ABI3", cfg!(feature = "abi3"))?;
     arguments::register(module)?;
     borrows::register(module)?;
+    class_array::register(module)?;
     elements::register(module)?;
     images::register(module)?;
+    manual::register(module)?;
     results::register(module)?;
+    module.add_wrapped(pyo3::wrap_pymodule!(manual::mylib))?;
+    module.add_class::<dlpack_runtime::python::Tensor>()?;
     module.add_class::<class::Grid>()
 }
 

@@ -9,7 +9,7 @@ use core::ptr::{self, NonNull};
 use pyo3::ffi::{self, Py_buffer};
 use pyo3::prelude::*;
 
-use super::Tensor;
+use super::{Tensor, array};
 use crate::python::errors::refusal;
 use crate::python::format;
 
@@ -35,7 +35,9 @@ pub(super) unsafe fn fill(
     let descriptor = tensor.get().shared().descriptor();
     let (layout, dtype) = (descriptor.layout(), descriptor.dtype());
     let asks = |request| flags & request == request;
-    descriptor.check_host()?;
+    if !descriptor.is_on_host() {
+        return Err(refusal!("{}", array::not_on_host(descriptor.device())));
+    }
     let format = format::format_of(dtype).ok_or_else(|| {
         refusal!(
             "expected a dtype that the buffer protocol can name, got {dtype}: use `from_dlpack`"

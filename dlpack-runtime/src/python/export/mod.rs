@@ -1,9 +1,11 @@
 //! From a Rust tensor to Python: the `Tensor` object, and the protocols through which it is
 //! consumed.
 
+mod array;
 mod buffer;
 mod capsule;
 mod class;
+mod class_array;
 mod relabel;
 mod shared;
 mod table;
@@ -11,5 +13,6 @@ mod tensor;
 
 pub(super) use capsule::legacy_capsule;
 pub use class::{class_device, class_dlpack};
+pub use class_array::class_array;
 pub(super) use shared::Shared;
 pub use tensor::{Tensor, into_python};

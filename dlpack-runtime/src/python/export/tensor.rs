@@ -5,28 +5,31 @@ use alloc::string::{String, ToString};
 use alloc::sync::Arc;
 use core::ffi::c_int;
 
+use pyo3::exceptions::{PyAttributeError, PyTypeError};
 use pyo3::ffi::Py_buffer;
 use pyo3::prelude::*;
-use pyo3::types::{PyCapsule, PyTuple};
+use pyo3::types::{PyCapsule, PyComplex, PyFloat, PyInt, PyIterator, PyTuple};
 
 use super::capsule::Request;
-use super::{Shared, buffer, table};
+use super::{Shared, array, buffer, table};
 use crate::IntoDlpack;
 use crate::python::protocol;
 
 /// A tensor that Rust has given to Python. Any framework's `from_dlpack` takes it, as many times as
 /// needed.
 ///
-/// It has `__dlpack__`, `__dlpack_device__`, the C exchange table and the buffer protocol, and the
-/// attributes `shape`, `dtype` and `device`. Its memory is freed when it and all its consumers are
-/// gone.
+/// It has `__dlpack__`, `__dlpack_device__`, the C exchange table and the buffer protocol, and
+/// attributes such as `shape`, `dtype` and `device`. Indexing, iteration, `tolist` and pickling are
+/// those of `numpy()`, an array over the same memory. That memory is freed when the tensor and all
+/// its consumers are gone.
+// It must be a `sequence`: pandas takes anything else that has `__float__` for a scalar.
 #[cfg_attr(
     any(Py_3_14, all(Py_3_10, not(Py_LIMITED_API))),
-    pyclass(frozen, immutable_type, module = "dlpack_runtime")
+    pyclass(frozen, sequence, immutable_type, module = "dlpack_runtime")
 )]
 #[cfg_attr(
     not(any(Py_3_14, all(Py_3_10, not(Py_LIMITED_API)))),
-    pyclass(frozen, module = "dlpack_runtime")
+    pyclass(frozen, sequence, module = "dlpack_runtime")
 )]
 pub struct Tensor {
     shared: Arc<Shared>,
@@ -110,9 +113,139 @@ impl Tensor {
         self.shared.descriptor().device().to_string()
     }
 
+    /// The number of axes.
+    #[getter]
+    fn ndim(&self) -> usize {
+        self.shared.descriptor().layout().rank()
+    }
+
+    /// The number of elements.
+    #[getter]
+    fn size(&self) -> usize {
+        self.shared.descriptor().layout().count()
+    }
+
+    /// The step along each axis in bytes, as NumPy counts it.
+    #[getter]
+    fn strides<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        let descriptor = self.shared.descriptor();
+        let bytes = descriptor.element_bytes().ok_or_else(|| {
+            let dtype = descriptor.dtype();
+            PyAttributeError::new_err(format!("packed {dtype} has no `strides` in bytes"))
+        })?;
+        let strides = descriptor.layout().strides().iter();
+        PyTuple::new(py, strides.map(|&stride| i128::from(stride) * bytes as i128))
+    }
+
+    /// The bytes that the elements take, without any gaps between them.
+    #[getter]
+    fn nbytes(&self) -> u128 {
+        let descriptor = self.shared.descriptor();
+        let bits = descriptor.element_bytes().map_or(descriptor.dtype().element_bits(), |n| 8 * n);
+        (self.size() as u128 * bits as u128).div_ceil(8)
+    }
+
+    /// Whether writing to the memory is forbidden.
+    #[getter]
+    fn read_only(&self) -> bool {
+        self.shared.descriptor().is_read_only()
+    }
+
+    fn __len__(&self) -> PyResult<usize> {
+        let first = self.shared.descriptor().layout().shape().first().ok_or_else(|| {
+            PyTypeError::new_err("a tensor with no axes has no `len()`: its `size` is 1")
+        })?;
+        Ok(usize::try_from(*first)?)
+    }
+
+    /// A NumPy array over the same memory, read-only if the tensor is.
+    fn numpy<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
+        array::share(slf)
+    }
+
+    /// The same as `numpy()`. Matplotlib looks for it, and without it would take rows for columns.
+    fn to_numpy<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
+        array::share(slf)
+    }
+
+    /// The elements as nested lists of Python numbers.
+    fn tolist<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
+        array::share(slf)?.call_method0("tolist")
+    }
+
+    /// A copy of the elements in row-major order. Pillow needs it for any other order.
+    fn tobytes<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
+        array::share(slf)?.call_method0("tobytes")
+    }
+
+    #[pyo3(signature = (dtype = None, copy = None))]
+    fn __array__<'py>(
+        slf: &Bound<'py, Self>,
+        dtype: Option<&Bound<'py, PyAny>>,
+        copy: Option<bool>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        array::convert(slf, dtype, copy)
+    }
+
+    #[getter]
+    fn __array_interface__<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
+        array::interface(slf)
+    }
+
+    // JAX asks this before it looks at `dtype`, where it would refuse a `str`. A JAX array would be
+    // narrowed to 32 bits before `jnp.asarray(t, dtype)` converts it, so the answer is NumPy's.
+    fn __jax_array__<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
+        array::share(slf)
+    }
+
+    fn __getitem__<'py>(
+        slf: &Bound<'py, Self>,
+        index: &Bound<'py, PyAny>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        array::share(slf)?.get_item(index)
+    }
+
+    fn __setitem__(
+        slf: &Bound<'_, Self>,
+        index: &Bound<'_, PyAny>,
+        value: &Bound<'_, PyAny>,
+    ) -> PyResult<()> {
+        array::share(slf)?.set_item(index, value)
+    }
+
+    fn __iter__<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyIterator>> {
+        array::share(slf)?.try_iter()
+    }
+
+    fn __contains__(slf: &Bound<'_, Self>, value: &Bound<'_, PyAny>) -> PyResult<bool> {
+        array::share(slf)?.contains(value)
+    }
+
+    fn __bool__(slf: &Bound<'_, Self>) -> PyResult<bool> {
+        array::truth(slf)
+    }
+
+    // There is no `__index__`: `bytes(t)` would take it for a length.
+    fn __int__<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
+        slf.py().get_type::<PyInt>().call1((array::item(slf)?,))
+    }
+
+    fn __float__<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
+        slf.py().get_type::<PyFloat>().call1((array::item(slf)?,))
+    }
+
+    fn __complex__<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
+        slf.py().get_type::<PyComplex>().call1((array::item(slf)?,))
+    }
+
+    /// Pickles and copies as a NumPy array, which a process without this module can load.
+    fn __reduce_ex__<'py>(slf: &Bound<'py, Self>, protocol: i32) -> PyResult<Bound<'py, PyAny>> {
+        array::share(slf)?.call_method1("__reduce_ex__", (protocol,))
+    }
+
     fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
         let (shape, dtype, device) = (self.shape(py)?, self.dtype(), self.device());
-        let read_only = if self.shared.descriptor().is_read_only() { "True" } else { "False" };
+        let read_only = if self.read_only() { "True" } else { "False" };
         Ok(format!("Tensor(shape={shape}, dtype={dtype}, device={device}, read_only={read_only})"))
     }
 
