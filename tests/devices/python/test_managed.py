@@ -50,3 +50,14 @@ def test_the_wait_releases_the_gil(driver, driver_log, worker):
     np.from_dlpack(tensor, device="cpu")
     driver.mock_set_probe(None)
     assert driver_log()[-1] == "probe says 0"
+
+
+@pytest.mark.parametrize("read", [np.asarray, list, lambda tensor: tensor.tolist()])
+def test_each_read_of_a_tensors_elements_waits_first(read):
+    recorder = rust.Recorder()
+    tensor = recorder.tensor(ADDRESS, (MANAGED, 0), ready=0x70)
+    for _ in range(2):
+        assert list(read(tensor)) == list(MEMORY)
+        assert recorder.take() == ["host waits for 0x70"]
+    with pytest.raises(TypeError, match="cuda_managed"):
+        read(rust.Recorder().tensor(ADDRESS, (MANAGED, 0), hooks=False))

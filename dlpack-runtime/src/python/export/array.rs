@@ -6,6 +6,7 @@
 use alloc::ffi::CString;
 use alloc::format;
 use alloc::string::{String, ToString};
+use alloc::sync::Arc;
 
 use pyo3::exceptions::{PyAttributeError, PyRuntimeWarning, PyTypeError};
 use pyo3::prelude::*;
@@ -15,12 +16,19 @@ use super::Tensor;
 use crate::Device;
 use crate::python::{format, ml_dtypes, numpy};
 
-/// An array over the tensor's memory, which is read-only if the tensor is.
+/// An array over the tensor's memory, which is read-only if the tensor is. It waits for the work on
+/// managed memory.
 pub(super) fn share<'py>(tensor: &Bound<'py, Tensor>) -> PyResult<Bound<'py, PyAny>> {
     let py = tensor.py();
     let descriptor = tensor.get().shared().descriptor();
     if !descriptor.is_on_host() {
-        return Err(PyTypeError::new_err(not_on_host(descriptor.device())));
+        let device = descriptor.device();
+        let idle = Arc::clone(tensor.get().shared()).on_cpu(py).map_err(|cause| {
+            let error = PyTypeError::new_err(not_on_host(device));
+            error.set_cause(py, device.is_managed().then(|| cause.into()));
+            error
+        })?;
+        return share(&Tensor::new(py, idle)?);
     }
     let api = numpy::Api::get(py).map_err(|cause| {
         let message = "reading the elements of a tensor needs NumPy: install `numpy`";
