@@ -11,6 +11,11 @@ use crate::{DataType, Device, ffi};
 /// The dtype of a letter, with C's sizes on this platform.
 #[inline]
 pub(super) fn dtype_of(letter: u8) -> Option<DataType> {
+    dtype_with(letter, c_long::BITS)
+}
+
+#[inline]
+fn dtype_with(letter: u8, long_bits: u32) -> Option<DataType> {
     let code = if letter.is_ascii_lowercase() { ffi::kDLInt } else { ffi::kDLUInt };
     let integer = |bits: u32| DataType::new(code, bits as u8, 1);
     Some(match letter {
@@ -18,7 +23,7 @@ pub(super) fn dtype_of(letter: u8) -> Option<DataType> {
         b'b' | b'B' => integer(8),
         b'h' | b'H' => integer(16),
         b'i' | b'I' => integer(c_int::BITS),
-        b'l' | b'L' => integer(c_long::BITS),
+        b'l' | b'L' => integer(long_bits),
         b'q' | b'Q' => integer(64),
         b'n' | b'N' => integer(usize::BITS),
         b'e' => DataType::F16,
@@ -33,7 +38,13 @@ pub(super) fn dtype_of(letter: u8) -> Option<DataType> {
 /// The letter that NumPy itself gives a dtype.
 #[inline]
 pub(super) fn letter_of(dtype: DataType) -> Option<u8> {
-    b"fBdlie?bhHILqQFD".iter().copied().find(|&letter| dtype_of(letter) == Some(dtype))
+    letter_with(dtype, c_long::BITS)
+}
+
+/// Of two C types of one size NumPy prefers `long`.
+#[inline]
+fn letter_with(dtype: DataType, long_bits: u32) -> Option<u8> {
+    b"fBdlie?bhHLIqQFD".iter().copied().find(|&letter| dtype_with(letter, long_bits) == Some(dtype))
 }
 
 /// The dtype of a buffer's format string, if it is one number in the machine's byte order.
@@ -126,6 +137,13 @@ mod tests {
         for refused in [&[swapped, b'f'][..], b"", b"<", b"2f", b"O", b"g", b"P", b"T{f:x:}"] {
             assert_eq!(parse(refused), None, "{}", refused.escape_ascii());
         }
+    }
+
+    #[test]
+    fn integers_have_numpys_letters_for_either_size_of_long() {
+        let integers = [DataType::I32, DataType::U32, DataType::I64, DataType::U64];
+        let letters = |long_bits| integers.map(|dtype| letter_with(dtype, long_bits).unwrap());
+        assert_eq!((&letters(32), &letters(64)), (b"lLqQ", b"iIlL"));
     }
 
     #[test]

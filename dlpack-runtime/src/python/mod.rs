@@ -21,6 +21,11 @@ compile_error!(
     "the stable ABI has the buffer protocol only from Python 3.11: use PyO3's feature `abi3-py311`"
 );
 
+#[cfg(PyPy)]
+compile_error!(
+    "the feature `python` needs CPython: it reads NumPy's objects and CPython's thread states directly"
+);
+
 mod arg;
 mod claims;
 mod errors;
