@@ -2,8 +2,8 @@
 
 use alloc::string::ToString;
 
-use pyo3::PyErr;
 use pyo3::exceptions::{PyBufferError, PyMemoryError, PyTypeError, PyValueError};
+use pyo3::{PyErr, PyResult, PyTypeInfo, Python};
 
 use crate::{Error, ErrorKind, Rejected};
 
@@ -26,6 +26,18 @@ impl<T> From<Rejected<T>> for PyErr {
     #[cold]
     fn from(rejected: Rejected<T>) -> Self {
         rejected.into_error().into()
+    }
+}
+
+/// Gives `None` for the exception `E`. Any call into Python may raise others, `KeyboardInterrupt`
+/// among them, and those must reach the caller.
+pub(super) fn tolerate<E: PyTypeInfo, T>(
+    py: Python<'_>,
+    result: PyResult<T>,
+) -> PyResult<Option<T>> {
+    match result {
+        Err(error) if error.is_instance_of::<E>(py) => Ok(None),
+        result => result.map(Some),
     }
 }
 

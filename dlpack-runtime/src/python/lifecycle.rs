@@ -9,13 +9,15 @@ use core::cell::Cell;
 use core::ffi::{c_int, c_void};
 use core::mem;
 use core::ptr::{self, NonNull};
-use core::sync::atomic::{AtomicBool, Ordering};
+use core::sync::atomic::{AtomicBool, AtomicIsize, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use pyo3::exceptions::{PyImportError, PyRuntimeError};
 use pyo3::ffi;
 use pyo3::prelude::*;
 use pyo3::types::PyCFunction;
 
+use super::errors::tolerate;
 use crate::tensor::DropQueue;
 
 /// What threads without a Python thread state have left for one that has the GIL.
@@ -23,12 +25,19 @@ struct Backlog {
     values: Vec<Box<dyn Send>>,
     /// Whether the interpreter is known to be running, so that it can be asked for a pending call.
     open: bool,
+    /// Whether a pending call is in Python's queue, which is short and shared with other modules.
+    queued: bool,
 }
 
-static BACKLOG: Mutex<Backlog> = Mutex::new(Backlog { values: Vec::new(), open: false });
+static BACKLOG: Mutex<Backlog> =
+    Mutex::new(Backlog { values: Vec::new(), open: false, queued: false });
 
-/// Set when there is work for [`catch_up`]: at first the hooks to install, later a backlog.
+/// Set when there is work for [`catch_up`]: at first the hooks to install, later a backlog. In a
+/// subinterpreter it stays set.
 static BEHIND: AtomicBool = AtomicBool::new(true);
+
+/// The identifier of the interpreter that uses this module. That of the main one is 0.
+static INTERPRETER: AtomicIsize = AtomicIsize::new(0);
 
 std::thread_local! {
     /// Whether this thread finalises the interpreter. It alone can take the GIL from then on.
@@ -46,7 +55,7 @@ fn backlog() -> MutexGuard<'static, Backlog> {
 pub(super) fn drop_attached<T: Send + 'static>(value: T) {
     if !is_running() {
         mem::forget(value);
-    } else if let Some(thread) = thread_state() {
+    } else if let Some(thread) = thread_state().filter(|&thread| !is_stranger(thread)) {
         // SAFETY: it is this thread's state, and the interpreter is running.
         let _gil = unsafe { Gil::ensure(thread) };
         drop(value);
@@ -56,12 +65,14 @@ pub(super) fn drop_attached<T: Send + 'static>(value: T) {
 }
 
 /// Drops a Rust value now, though it may hold `Py<_>` references. A panic does not escape.
-pub(super) fn drop_anywhere<T: 'static>(value: T) {
+pub(super) fn drop_anywhere<T: Send + 'static>(value: T) {
     let Some(thread) = thread_state() else {
         // PyO3 knows that this thread is not attached, and queues the references.
         return drop_shallow(value);
     };
-    if is_running() || FINALIZER.get() {
+    if is_running() && is_stranger(thread) {
+        postpone(Box::new(value));
+    } else if is_running() || FINALIZER.get() {
         // SAFETY: it is this thread's state, and the interpreter runs or is finalised by this thread.
         let _gil = unsafe { Gil::ensure(thread) };
         // SAFETY: this thread holds the GIL, so attaching only brings PyO3's record up to date.
@@ -78,10 +89,12 @@ fn drop_shallow<T: 'static>(value: T) {
     DropQueue::run(&VALUES, move || drop(value));
 }
 
-/// Runs a drop's wait for a device with the GIL released, if this thread may be holding it.
-fn without_gil(wait: &mut (dyn FnMut() + Send)) {
+/// Runs a long copy, or a drop's wait for a device, with the GIL released, if this thread may be holding it.
+pub(super) fn without_gil(wait: &mut (dyn FnMut() + Send)) {
     let may_hold = |thread: &_| cfg!(Py_LIMITED_API) || holds_gil(*thread);
-    let Some(thread) = thread_state().filter(may_hold).filter(|_| is_running()) else {
+    let Some(thread) =
+        thread_state().filter(may_hold).filter(|&thread| is_running() && !is_stranger(thread))
+    else {
         return wait();
     };
     // SAFETY: it is this thread's state, and the interpreter is running.
@@ -92,11 +105,40 @@ fn without_gil(wait: &mut (dyn FnMut() + Send)) {
 
 /// Drops what other threads have left. Every import and export starts here.
 #[inline]
-pub(super) fn catch_up(py: Python<'_>) {
-    if BEHIND.load(Ordering::Relaxed) {
-        install_hooks(py);
-        drain();
+pub(super) fn catch_up(py: Python<'_>) -> PyResult<()> {
+    if BEHIND.load(Ordering::Relaxed) { catch_up_slowly(py) } else { Ok(()) }
+}
+
+#[cold]
+fn catch_up_slowly(py: Python<'_>) -> PyResult<()> {
+    // SAFETY: the thread is attached, so it has an interpreter.
+    let interpreter = unsafe { ffi::PyInterpreterState_Get() };
+    // SAFETY: that interpreter is alive.
+    INTERPRETER
+        .store(unsafe { ffi::PyInterpreterState_GetID(interpreter) } as isize, Ordering::Relaxed);
+    if thread_state().is_some_and(is_stranger) {
+        return Err(PyRuntimeError::new_err(
+            "expected the main interpreter, got a subinterpreter on a thread of another, where dropping a tensor would deadlock before Python 3.12: use the main interpreter, or a thread that the subinterpreter started",
+        ));
     }
+    install_hooks(py)?;
+    drain();
+    Ok(())
+}
+
+/// Whether this module serves a subinterpreter, and this thread's state belongs to another one. The
+/// thread may then hold the GIL under a second state, and would wait for itself if it took it.
+#[inline]
+fn is_stranger(thread: NonNull<ffi::PyThreadState>) -> bool {
+    #[cold]
+    fn interpreter_of(thread: NonNull<ffi::PyThreadState>) -> isize {
+        // SAFETY: it is this thread's own state, whose interpreter never changes.
+        let interpreter = unsafe { ffi::PyThreadState_GetInterpreter(thread.as_ptr()) };
+        // SAFETY: an interpreter outlives its thread states, and its identifier is constant.
+        unsafe { ffi::PyInterpreterState_GetID(interpreter) as isize }
+    }
+    let ours = INTERPRETER.load(Ordering::Relaxed);
+    ours != 0 && interpreter_of(thread) != ours
 }
 
 #[inline]
@@ -174,6 +216,7 @@ impl Drop for Gil {
 #[cold]
 fn postpone(value: Box<dyn Send>) {
     extern "C" fn pending_call(_: *mut c_void) -> c_int {
+        backlog().queued = false;
         drain();
         0
     }
@@ -181,11 +224,12 @@ fn postpone(value: Box<dyn Send>) {
     let mut backlog = backlog();
     backlog.values.push(value);
     BEHIND.store(true, Ordering::Relaxed);
-    if backlog.open && backlog.values.len() == 1 {
+    if backlog.open && !backlog.queued {
         // If Python's queue is full, the next import or export drains the backlog instead.
         // SAFETY: this needs neither a thread state nor the GIL. The interpreter is alive, because
         // its exit hook would have had to take the lock held here to clear `open`.
-        unsafe { ffi::Py_AddPendingCall(Some(pending_call), ptr::null_mut()) };
+        backlog.queued =
+            unsafe { ffi::Py_AddPendingCall(Some(pending_call), ptr::null_mut()) } == 0;
     }
 }
 
@@ -193,17 +237,18 @@ fn postpone(value: Box<dyn Send>) {
 fn drain() {
     let values = {
         let mut backlog = backlog();
-        BEHIND.store(false, Ordering::Relaxed);
+        BEHIND.store(INTERPRETER.load(Ordering::Relaxed) != 0, Ordering::Relaxed);
         mem::take(&mut backlog.values)
     };
     drop_attached(values);
 }
 
+/// After an error, such as `KeyboardInterrupt`, the next call tries again.
 #[cold]
-fn install_hooks(py: Python<'_>) {
+fn install_hooks(py: Python<'_>) -> PyResult<()> {
     static INSTALLED: AtomicBool = AtomicBool::new(false);
     if INSTALLED.swap(true, Ordering::Relaxed) {
-        return;
+        return Ok(());
     }
     crate::driver::wait_inside(without_gil);
     #[cfg(unix)]
@@ -213,10 +258,30 @@ fn install_hooks(py: Python<'_>) {
         backlog().open = false;
         drain();
     });
-    // This fails only late in finalisation, when the backlog should stay closed anyway.
     let registered =
         at_exit.and_then(|hook| py.import("atexit")?.call_method1("register", (hook,)));
-    backlog().open = registered.is_ok();
+    // Imports fail late in finalisation, when the backlog should stay closed anyway.
+    let registered = tolerate::<PyImportError, _>(py, registered).inspect_err(|_| {
+        INSTALLED.store(false, Ordering::Relaxed);
+        BEHIND.store(true, Ordering::Relaxed);
+    })?;
+    // A pending call may run in the main interpreter, so a subinterpreter asks for none.
+    backlog().open = registered.is_some() && INTERPRETER.load(Ordering::Relaxed) == 0;
+    Ok(())
+}
+
+/// Whether this process was forked from one that had used this module.
+static FORKED: AtomicBool = AtomicBool::new(false);
+
+/// What to add to a conflict between claims. A child cannot end the claims of the threads that it
+/// lacks, because a claimed value may have moved to a place that its one thread can reach.
+pub(super) fn note_on_fork() -> &'static str {
+    match FORKED.load(Ordering::Relaxed) {
+        true => {
+            ". In this forked process, a borrow that another thread held at the fork never ends: fork while no thread is in such a call, or use the `spawn` start method"
+        }
+        false => "",
+    }
 }
 
 /// Keeps a forked child, such as a `DataLoader` worker, from inheriting a lock that another thread
@@ -225,7 +290,7 @@ fn install_hooks(py: Python<'_>) {
 mod fork {
     use core::any::Any;
 
-    use super::{Box, Cell, backlog, c_int};
+    use super::{AtomicBool, Box, Cell, FORKED, Ordering, backlog, c_int};
 
     unsafe extern "C" {
         safe fn pthread_atfork(
@@ -248,6 +313,14 @@ mod fork {
         extern "C" fn unlock() {
             let _ = HELD.try_with(Cell::take);
         }
-        pthread_atfork(lock, unlock, unlock);
+        extern "C" fn in_child() {
+            FORKED.store(true, Ordering::Relaxed);
+            unlock();
+        }
+        // A second set of handlers would take the locks twice.
+        static GUARDED: AtomicBool = AtomicBool::new(false);
+        if !GUARDED.swap(true, Ordering::Relaxed) {
+            pthread_atfork(lock, unlock, in_child);
+        }
     }
 }

@@ -10,11 +10,13 @@ use core::marker::PhantomData;
 use core::mem::transmute;
 use core::ptr::{self, NonNull};
 
+use pyo3::exceptions::PyImportError;
 use pyo3::ffi::{PyObject, PyTypeObject};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyCapsule, PyType};
 
+use super::errors::tolerate;
 use super::once::remember;
 use super::{Tensor, format};
 use crate::tensor::Descriptor;
@@ -134,7 +136,7 @@ impl Array<'_> {
 
 pub(super) struct Api {
     pub(super) ndarray: Py<PyType>,
-    /// The size of an object's header, which the stable ABI of free-threaded Python hides.
+    /// Where an object's own fields start, which the stable ABI of free-threaded Python hides.
     header: usize,
     descr_from_type: DescrFromType,
     new_from_descr: NewFromDescr,
@@ -154,11 +156,13 @@ impl Api {
     fn load(py: Python<'_>) -> PyResult<Option<Self>> {
         let version = py.import("numpy")?.getattr("__version__")?.str()?;
         let package = if version.to_cow()?.starts_with("1.") { "core" } else { "_core" };
-        let table = || -> PyResult<_> {
-            let module = py.import(alloc::format!("numpy.{package}._multiarray_umath"))?;
-            module.getattr("_ARRAY_API")?.cast_into::<PyCapsule>()?.pointer_checked(None)
-        };
-        let Ok(table) = table() else { return Ok(None) };
+        let module = py.import(alloc::format!("numpy.{package}._multiarray_umath"));
+        let Some(module) = tolerate::<PyImportError, _>(py, module)? else { return Ok(None) };
+        let capsule = module.getattr_opt("_ARRAY_API")?;
+        let table =
+            |capsule: Bound<'_, _>| capsule.cast::<PyCapsule>().ok()?.pointer_checked(None).ok();
+        let Some(table) = capsule.and_then(table) else { return Ok(None) };
+        let header = py.get_type::<PyAny>().getattr("__basicsize__")?.extract()?;
         // SAFETY: the table is a static array of pointers. Slot 0 is in every version, and the
         // others are read only in versions that have them.
         let slot =
@@ -172,7 +176,7 @@ impl Api {
         Ok(Some(Self {
             // SAFETY: slot 2 is the static `PyArray_Type`.
             ndarray: unsafe { PyType::from_borrowed_type_ptr(py, slot(2).cast()) }.unbind(),
-            header: py.get_type::<PyAny>().getattr("__basicsize__")?.extract()?,
+            header: first_field(header, py.version_info() >= (3, 15)),
             // SAFETY: slot 45 is `PyArray_DescrFromType`.
             descr_from_type: unsafe { transmute::<*mut c_void, DescrFromType>(slot(45)) },
             // SAFETY: slot 94 is `PyArray_NewFromDescr`.
@@ -255,5 +259,19 @@ impl Api {
             0 => Ok(array),
             _ => Err(PyErr::fetch(py)),
         }
+    }
+}
+
+/// From Python 3.15 NumPy pads the object header to 8 bytes, which a free-threaded 32-bit one is not.
+fn first_field(header: usize, is_padded: bool) -> usize {
+    if is_padded { header.next_multiple_of(8) } else { header }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_first_field_is_padded_only_where_numpy_pads_it() {
+        let offsets = |is_padded| [8, 16, 20, 32].map(|size| super::first_field(size, is_padded));
+        assert_eq!((offsets(false), offsets(true)), ([8, 16, 20, 32], [8, 16, 24, 32]));
     }
 }

@@ -1,11 +1,12 @@
 //! What a Python type says about its instances: how to import them, and whose arrays they are.
 
 use alloc::collections::VecDeque;
+use alloc::vec::Vec;
 use core::ffi::{c_int, c_void};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use pyo3::prelude::*;
-use pyo3::types::{PyCapsule, PyType};
+use pyo3::types::{PyCapsule, PyString, PyType};
 
 use super::{Tensor, numpy, protocol};
 use crate::ffi::{
@@ -94,11 +95,11 @@ impl Kind {
     #[cold]
     fn inspect(class: &Bound<'_, PyType>) -> PyResult<Self> {
         let py = class.py();
-        let kind = Self {
-            route: route(class)?,
-            framework: class.mro().iter().find_map(|base| framework(&base)),
-        };
-        match (framework(class), kind.route) {
+        // PyO3's `mro` panics if a metaclass raises.
+        let bases = class.getattr("__mro__")?.extract::<Vec<Bound<'_, PyType>>>()?;
+        let inherited = bases.iter().find_map(|base| framework(base).transpose()).transpose()?;
+        let kind = Self { route: route(class, &bases)?, framework: inherited };
+        match (framework(class)?, kind.route) {
             (Some(Framework::Numpy), _) => drop(numpy::Api::get(py)?),
             (Some(Framework::Torch), Route::Table(exchange)) => {
                 drop(TORCH.set((class.clone().unbind(), exchange)))
@@ -109,17 +110,17 @@ impl Kind {
     }
 }
 
-fn route(class: &Bound<'_, PyType>) -> PyResult<Route> {
+fn route(class: &Bound<'_, PyType>, bases: &[Bound<'_, PyType>]) -> PyResult<Route> {
     let py = class.py();
     if class.is(py.get_type::<Tensor>()) {
         return Ok(Route::Own);
     } else if class.is(py.get_type::<PyCapsule>()) {
         return Ok(Route::Capsule);
     }
-    for base in class.mro() {
+    for base in bases {
         let names = base.getattr("__dict__")?;
         if names.contains("__dlpack_c_exchange_api__")? {
-            match exchange(class) {
+            match class.getattr_opt("__dlpack_c_exchange_api__")?.and_then(exchange) {
                 Some(exchange) => return Ok(Route::Table(exchange)),
                 None => break,
             }
@@ -138,9 +139,9 @@ fn is_parameter(class: &Bound<'_, PyType>) -> PyResult<bool> {
     Ok(class.name()? == "Parameter" && class.getattr("__module__")?.eq("torch.nn.parameter")?)
 }
 
-/// The class's exchange table, if it has a usable one of our major version.
-fn exchange(class: &Bound<'_, PyType>) -> Option<Exchange> {
-    let capsule = class.getattr("__dlpack_c_exchange_api__").ok()?.cast_into::<PyCapsule>().ok()?;
+/// The exchange table in a capsule, if it has a usable one of our major version.
+fn exchange(capsule: Bound<'_, PyAny>) -> Option<Exchange> {
+    let capsule = capsule.cast_into::<PyCapsule>().ok()?;
     let mut table = capsule
         .pointer_checked(Some(protocol::EXCHANGE_TABLE))
         .ok()?
@@ -167,15 +168,17 @@ fn exchange(class: &Bound<'_, PyType>) -> Option<Exchange> {
 }
 
 /// Knows a framework's array class by name, so that no framework is imported to ask.
-fn framework(class: &Bound<'_, PyAny>) -> Option<Framework> {
-    let class = class.cast::<PyType>().ok()?;
-    let (module, name) = (class.module().ok()?, class.name().ok()?);
-    match (module.to_cow().ok()?.split('.').next()?, &*name.to_cow().ok()?) {
+fn framework(class: &Bound<'_, PyType>) -> PyResult<Option<Framework>> {
+    let module =
+        class.getattr_opt("__module__")?.and_then(|name| name.cast_into::<PyString>().ok());
+    let (Some(module), name) = (module, class.name()?) else { return Ok(None) };
+    let module = module.to_string_lossy();
+    Ok(match (module.split('.').next().unwrap_or_default(), &*name.to_string_lossy()) {
         ("numpy", "ndarray") => Some(Framework::Numpy),
         ("torch", "Tensor") => Some(Framework::Torch),
         ("jax" | "jaxlib", "Array" | "ArrayImpl") => Some(Framework::Jax),
         ("tensorflow", "Tensor" | "EagerTensor" | "Variable") => Some(Framework::Tensorflow),
         ("cupy", "ndarray") => Some(Framework::Cupy),
         _ => None,
-    }
+    })
 }

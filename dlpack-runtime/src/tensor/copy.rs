@@ -1,5 +1,7 @@
 //! Explicit copies of a host tensor into contiguous memory.
 
+use core::sync::atomic::AtomicPtr;
+
 use super::allocation::Allocation;
 use super::descriptor::{Address, Descriptor};
 use super::managed::ManagedTensor;
@@ -9,7 +11,16 @@ use crate::error::Error;
 use crate::gather::gather;
 use crate::value::{DataType, Device, Layout, Order};
 
+/// A copy of this many elements takes about a millisecond, and so can repay taking a lock again.
+const LARGE: usize = 1 << 20;
+
 impl Descriptor {
+    /// Whether a copy takes long enough that other threads should be let run meanwhile.
+    #[inline]
+    pub(crate) fn is_large(&self) -> bool {
+        self.layout().count() >= LARGE
+    }
+
     /// The bytes that a contiguous copy takes.
     pub(crate) fn copy_bytes(&self) -> Result<usize, Error> {
         let Some(element) = self.element_bytes() else { return Ok(self.span_bytes()) };
@@ -44,6 +55,23 @@ impl Descriptor {
         unsafe { gather(source, shape, strides, element, target) }
     }
 
+    /// As [`copy_to`](Self::copy_to), for the import of an owned tensor. It goes through this thread's
+    /// `CopyRunner`, if one waits for this tensor.
+    ///
+    /// # Safety
+    ///
+    /// As for [`copy_to`](Self::copy_to).
+    pub(crate) unsafe fn copy_in(&self, target: *mut u8, order: Order, item_rank: usize) {
+        // Unlike a raw pointer, this is `Send`.
+        let target = AtomicPtr::new(target);
+        // SAFETY: the caller's promise is the same, and the closure does not outlive the call.
+        let mut copy = Some(|| unsafe { self.copy_to(target.into_inner(), order, item_rank) });
+        let mut copy_once = || copy.take().map_or((), |copy| copy());
+        #[cfg(feature = "std")]
+        CopyRunner::offer(self, &mut copy_once);
+        copy_once();
+    }
+
     /// A writable, row-major copy on the CPU, aligned to 256 bytes.
     ///
     /// # Safety
@@ -62,6 +90,52 @@ impl Descriptor {
         unsafe { copy.set_writable(true) };
         // SAFETY: the allocation holds the whole span, initialised, so it covers the descriptor.
         Ok(unsafe { ManagedTensor::from_parts(copy, Owner::heap(allocation)) })
+    }
+}
+
+#[cfg(feature = "std")]
+pub(crate) use runner::CopyRunner;
+
+#[cfg(feature = "std")]
+mod runner {
+    use core::cell::Cell;
+    use core::marker::PhantomData;
+
+    use super::Descriptor;
+
+    type Run = fn(&mut (dyn FnMut() + Send));
+
+    // A tensor's address, and the function that is to run its copy.
+    std::thread_local!(static WAITING: Cell<Option<(usize, Run)>> = const { Cell::new(None) });
+
+    /// While it lives, the import of one large tensor on this thread makes its copy through a host's
+    /// function, which may release the host's lock.
+    ///
+    /// No other copy does: its caller may hold a lock of its own, for which another thread then waits
+    /// with the host's.
+    pub(crate) struct CopyRunner(PhantomData<*const ()>);
+
+    impl CopyRunner {
+        /// `address` is that of the tensor's first element.
+        #[inline(never)]
+        pub(crate) fn new(address: usize, run: Run) -> Self {
+            WAITING.set(Some((address, run)));
+            Self(PhantomData)
+        }
+
+        pub(super) fn offer(tensor: &Descriptor, copy: &mut (dyn FnMut() + Send)) {
+            let waiting = if tensor.is_large() { WAITING.take() } else { None };
+            match waiting {
+                Some((address, run)) if address == tensor.first().base.addr() => run(copy),
+                _ => {}
+            }
+        }
+    }
+
+    impl Drop for CopyRunner {
+        fn drop(&mut self) {
+            WAITING.set(None);
+        }
     }
 }
 

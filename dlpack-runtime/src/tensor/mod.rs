@@ -33,6 +33,8 @@ mod teardown;
 mod view;
 
 pub(crate) use allocation::Allocation;
+#[cfg(feature = "std")]
+pub(crate) use copy::CopyRunner;
 pub use descriptor::Descriptor;
 pub(crate) use descriptor::{Address, check_bools};
 pub(crate) use export::export;

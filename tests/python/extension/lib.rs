@@ -4,8 +4,10 @@
 
 mod arguments;
 mod borrows;
+mod chains;
 mod class;
 mod class_array;
+mod copies;
 mod elements;
 mod images;
 mod manual;
@@ -19,6 +21,8 @@ fn probe(module: &Bound<'_, PyModule>) -> PyResult<()> {
     arguments::register(module)?;
     borrows::register(module)?;
     class_array::register(module)?;
+    chains::register(module)?;
+    copies::register(module)?;
     elements::register(module)?;
     images::register(module)?;
     manual::register(module)?;

@@ -200,3 +200,14 @@ def test_returning_an_arg_returns_the_callers_object(route):
     assert probe.negate(ramp(3), out=out) is out
     assert y.tolist() == [0, -1, -2]
     probe.fill(y, 0)
+
+
+def test_a_result_keeps_the_claim_of_a_buffer_behind_an_expression():
+    x = ramp(3)
+    result = probe.behind_expression(x)
+    assert np.shares_memory(np.from_dlpack(result), x)
+    for either in (x, result):
+        with pytest.raises(BufferError, match="borrowed mutably"):
+            probe.floats(either)
+    del result, either
+    assert probe.floats(x) == [0, 1, 2]

@@ -10,7 +10,7 @@ use core::mem;
 use super::{Adopt, CopyIn, Fill, Incoming, Source, importable};
 use crate::error::{Error, error};
 use crate::storage::{Buffer, RawBuffer};
-use crate::tensor::{Allocation, check_bools};
+use crate::tensor::{Allocation, Descriptor, check_bools};
 use crate::value::{Element, ElementType};
 
 /// A container that has no room for a foreign owner, whatever its elements.
@@ -55,8 +55,9 @@ unsafe fn copy_into<T: Element, R, S: Source>(
         return Err(error!(Shape, "expected whole elements of {} bytes, got {tensor}", item.size));
     }
     let (target, room) = allocate(bytes / item.size)?;
+    let copy = if S::__OWNS { Descriptor::copy_in } else { Descriptor::copy_to };
     // SAFETY: an incoming tensor is alive and frozen, it is on the host, and the room is new and fits.
-    unsafe { tensor.copy_to(target.cast(), fill.order, item.axes.rank()) };
+    unsafe { copy(tensor, target.cast(), fill.order, item.axes.rank()) };
     if item.is_bool {
         // SAFETY: the copy initialised these bytes.
         check_bools(unsafe { core::slice::from_raw_parts(target.cast(), bytes) })?;

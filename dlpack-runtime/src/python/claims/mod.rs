@@ -13,6 +13,7 @@ pub(super) use self::registry::Registry;
 #[cfg(unix)]
 pub(super) use self::registry::lock;
 pub(super) use self::spans::Span;
+use super::lifecycle::note_on_fork;
 use crate::error::{Error, error};
 use crate::tensor::Descriptor;
 
@@ -36,7 +37,8 @@ impl Claim {
     pub(super) fn conflict() -> Error {
         error!(
             Aliasing,
-            "expected memory that Rust is not writing to, got memory that overlaps a tensor already borrowed mutably: pass a copy, or drop the other borrow first"
+            "expected memory that Rust is not writing to, got memory that overlaps a tensor already borrowed mutably: pass a copy, or drop the other borrow first{}",
+            note_on_fork()
         )
     }
 
@@ -60,7 +62,8 @@ impl Claim {
         } else {
             Err(error!(
                 Aliasing,
-                "expected memory that nothing else has borrowed, to write to it, got memory that overlaps another argument, a tensor that Rust holds, or a read-only export: pass a copy, or drop the other borrow first"
+                "expected memory that nothing else has borrowed, to write to it, got memory that overlaps another argument, a tensor that Rust holds, or a read-only export: pass a copy, or drop the other borrow first{}",
+                note_on_fork()
             ))
         }
     }

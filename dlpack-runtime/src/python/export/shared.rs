@@ -37,7 +37,7 @@ impl Shared {
     }
 
     fn hand_over(&mut self, py: Python<'_>) -> PyResult<()> {
-        lifecycle::catch_up(py);
+        lifecycle::catch_up(py)?;
         // SAFETY: only `copy` reads the memory from here on, and it takes a claim.
         let was_adopted = unsafe { self.tensor.hand_over() };
         if !was_adopted && self.tensor.is_read_only() {
@@ -69,6 +69,7 @@ impl Shared {
         self.tensor.view().order_before(stream)
     }
 
+    /// A large copy releases the GIL. The claim keeps Rust's writers out meanwhile.
     pub(in crate::python) fn copy(&self, py: Python<'_>) -> PyResult<Arc<Self>> {
         // A claim that the tensor still holds, or its reservation, already keeps writers out.
         let is_guarded = self.reservation.is_some()
@@ -81,7 +82,10 @@ impl Shared {
                     .ok_or_else(Claim::conflict)?,
             )
         };
-        Self::new(py, self.tensor.view().copy()?)
+        let view = self.tensor.view();
+        let copy =
+            if self.descriptor().is_large() { py.detach(|| view.copy()) } else { view.copy() };
+        Self::new(py, copy?)
     }
 
     /// A versioned header, whose deleter gives up this share. Its shape and strides point into

@@ -14,7 +14,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyType;
 
 use self::capsule::Receipt;
-use self::owner::adopt;
+use self::owner::{adopt, into_argument};
 use super::numpy::Array;
 use super::protocol::{Streams, within};
 use super::route::{self, Framework, Kind, Route};
@@ -30,10 +30,10 @@ use crate::{Device, FromDlpack, ManagedTensor, Stream};
 pub fn extract<T: FromDlpack>(object: &Bound<'_, PyAny>) -> PyResult<T> {
     if let Some(descriptor) = numpy::Api::array(object).and_then(Array::describe_usual) {
         // SAFETY: an array keeps its memory alive, and the descriptor has its flag.
-        Ok(T::from_dlpack(unsafe { adopt(object, descriptor, ()) }?)?)
+        Ok(into_argument(unsafe { adopt(object, descriptor, ()) }?)?)
     } else if let Some(exchange) = route::plain_torch(object) {
         // SAFETY: `plain_torch` gives the table of the object's own type.
-        Ok(T::from_dlpack(unsafe { torch::by_table(object, exchange) }?)?)
+        Ok(into_argument(unsafe { torch::by_table(object, exchange) }?)?)
     } else {
         convert(object, import)
     }
@@ -72,7 +72,7 @@ fn convert<T: FromDlpack>(
     import: impl FnOnce(&Bound<'_, PyAny>, &mut Option<Receipt>) -> PyResult<ManagedTensor>,
 ) -> PyResult<T> {
     let mut receipt = None;
-    let error = match import(object, &mut receipt).map(T::from_dlpack) {
+    let error = match import(object, &mut receipt).map(into_argument) {
         Ok(Ok(value)) => return Ok(value),
         Ok(Err(rejected)) => rejected.into(),
         Err(error) => error,

@@ -11,8 +11,8 @@ use pyo3::prelude::*;
 use crate::python::claims::{Claim, Registry, Span};
 use crate::python::export::Shared;
 use crate::python::{Tensor, lifecycle};
-use crate::tensor::{CustomOwner, Descriptor, Owner};
-use crate::{DeviceOwner, Error, ManagedTensor};
+use crate::tensor::{CopyRunner, CustomOwner, Descriptor, Owner};
+use crate::{DeviceOwner, Error, FromDlpack, ManagedTensor, Rejected};
 
 /// What a route holds besides the object. It is dropped with the GIL held.
 pub(super) trait Resource: Send + Sync + 'static {
@@ -136,7 +136,7 @@ fn keep(
     resource: impl Resource,
     guard: impl FnOnce() -> PyResult<()>,
 ) -> PyResult<Box<dyn CustomOwner>> {
-    lifecycle::catch_up(object.py());
+    lifecycle::catch_up(object.py())?;
     guard()?;
     // Allocating first lets the owner be built in place.
     let mut import = Box::new_uninit();
@@ -159,4 +159,15 @@ pub(super) fn adopt_own(tensor: &Bound<'_, Tensor>) -> PyResult<ManagedTensor> {
     let resource = Own { _shared: Arc::clone(shared), hook: shared.hook().map(NonNull::from) };
     // SAFETY: `shared` owns the memory, and lends it to Python with this very flag.
     unsafe { adopt(tensor, descriptor, resource) }
+}
+
+/// Converts a claimed tensor. If a `copy` field copies a large one, the GIL is released meanwhile.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn into_argument<T: FromDlpack>(
+    tensor: ManagedTensor,
+) -> Result<T, Rejected<ManagedTensor>> {
+    let is_long = const { T::__SIGNATURE.copies } && tensor.descriptor().is_large();
+    let address = tensor.descriptor().first().base.addr();
+    let _runner = is_long.then(move || CopyRunner::new(address, lifecycle::without_gil));
+    T::from_dlpack(tensor)
 }

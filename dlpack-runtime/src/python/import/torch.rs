@@ -4,7 +4,7 @@
 use core::ffi::c_void;
 use core::mem::transmute;
 
-use pyo3::exceptions::PyBufferError;
+use pyo3::exceptions::{PyBufferError, PyRuntimeError, PyTypeError};
 use pyo3::ffi::{Py_tp_descr_get, PyType_GetSlot, descrgetfunc};
 use pyo3::intern;
 use pyo3::prelude::*;
@@ -13,7 +13,7 @@ use pyo3::types::{PyBool, PyType};
 
 use super::owner::adopt_if;
 use super::{adopt_foreign, producer};
-use crate::python::errors::refusal;
+use crate::python::errors::{refusal, tolerate};
 use crate::python::once::remember;
 use crate::python::route::{self, Exchange};
 use crate::{DataType, ManagedTensor, ffi};
@@ -42,7 +42,10 @@ pub(super) unsafe fn by_table(
 /// `__dlpack__` refuses the same tensors as the table, with better messages.
 #[cold]
 fn explain(object: &Bound<'_, PyAny>, error: PyErr) -> PyErr {
-    by_method(object, None).err().unwrap_or(error)
+    let py = object.py();
+    let is_refusal =
+        error.is_instance_of::<PyRuntimeError>(py) || error.is_instance_of::<PyBufferError>(py);
+    if is_refusal { by_method(object, None).err().unwrap_or(error) } else { error }
 }
 
 /// The table skips the guards of `__dlpack__`. Each costs a call, so only those that the dtype
@@ -76,18 +79,25 @@ pub(super) fn by_method(
         ours.set_context(py, Some(theirs));
         ours
     })?;
-    let address =
-        object.call_method0(intern!(py, "data_ptr")).and_then(|address| address.extract());
-    if address.map_or(true, |address: usize| address == tensor.data_ptr().addr()) {
+    if own_address(object)?.is_none_or(|address| address == tensor.data_ptr().addr()) {
         check_negative(object)?;
         check_storage(object, tensor.dtype(), tensor.data_ptr().addr())?;
     }
     adopt_foreign(object, tensor)
 }
 
+/// A subclass that wraps other tensors has none, or does not implement the method.
+fn own_address(object: &Bound<'_, PyAny>) -> PyResult<Option<usize>> {
+    let py = object.py();
+    let address =
+        object.call_method0(intern!(py, "data_ptr")).and_then(|address| address.extract());
+    let address = tolerate::<PyRuntimeError, _>(py, address);
+    Ok(tolerate::<PyTypeError, _>(py, address)?.flatten())
+}
+
 #[inline]
 fn check_gradient(object: &Bound<'_, PyAny>) -> PyResult<()> {
-    let answer = match Accessors::of(object) {
+    let answer = match Accessors::of(object)? {
         Some(accessors) => accessors.requires_grad(object),
         None => object.getattr(intern!(object.py(), "requires_grad")),
     };
@@ -111,7 +121,7 @@ fn check_conjugate(object: &Bound<'_, PyAny>) -> PyResult<()> {
 /// PyTorch exports such a tensor on every route, with the wrong sign.
 #[inline]
 fn check_negative(object: &Bound<'_, PyAny>) -> PyResult<()> {
-    let answer = match Accessors::of(object) {
+    let answer = match Accessors::of(object)? {
         Some(accessors) => accessors.is_neg.bind(object.py()).call1((object,)),
         None => object.call_method0(intern!(object.py(), "is_neg")),
     };
@@ -155,24 +165,26 @@ struct Accessors {
 impl Accessors {
     /// Gives `None` for a subclass.
     #[inline]
-    fn of(object: &Bound<'_, PyAny>) -> Option<&'static Self> {
+    fn of(object: &Bound<'_, PyAny>) -> PyResult<Option<&'static Self>> {
         static ACCESSORS: PyOnceLock<Option<Accessors>> = PyOnceLock::new();
-        route::plain_torch(object)?;
-        remember(object.py(), &ACCESSORS, || Ok(Self::find(&object.get_type()))).ok()?.as_ref()
+        if route::plain_torch(object).is_none() {
+            return Ok(None);
+        }
+        remember(object.py(), &ACCESSORS, || Self::find(&object.get_type())).map(Option::as_ref)
     }
 
     #[cold]
-    fn find(class: &Bound<'_, PyType>) -> Option<Self> {
-        let requires_grad = class.getattr("requires_grad").ok()?;
+    fn find(class: &Bound<'_, PyType>) -> PyResult<Option<Self>> {
+        let (requires_grad, is_neg) = (class.getattr("requires_grad")?, class.getattr("is_neg")?);
         // SAFETY: the type is alive, and this is a valid slot number.
         let get = unsafe { PyType_GetSlot(requires_grad.get_type_ptr(), Py_tp_descr_get) };
         // SAFETY: that slot is null or holds a function of this type.
-        let get = unsafe { transmute::<*mut c_void, Option<descrgetfunc>>(get) }?;
-        Some(Self {
+        let get = unsafe { transmute::<*mut c_void, Option<descrgetfunc>>(get) };
+        Ok(get.map(|get| Self {
             requires_grad: requires_grad.unbind(),
             get,
-            is_neg: class.getattr("is_neg").ok()?.unbind(),
-        })
+            is_neg: is_neg.unbind(),
+        }))
     }
 
     #[inline]
