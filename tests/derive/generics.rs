@@ -162,3 +162,21 @@ fn crate_names_a_re_export_of_the_runtime() {
     let pairs = Pairs::from_dlpack(tensor(ramp::<u8>(4), &[2, 2])).unwrap();
     assert_eq!((pairs.0[1].0, pairs.0[1].1), (2, 3));
 }
+
+#[test]
+fn a_generic_type_that_is_merely_named_like_a_container_is_storage() {
+    #[derive(IntoDlpack, FromDlpack)]
+    #[dlpack(shape = [_, 4])]
+    struct Box<T: Element>(#[dlpack(data)] Buffer<T>);
+
+    #[derive(IntoDlpack, FromDlpack)]
+    struct Vec<T: Element>(#[dlpack(data)] Box<T>);
+
+    #[derive(IntoDlpack, FromDlpack)]
+    struct Detections<T: Element>(#[dlpack(data)] Vec<T>);
+
+    let input = tensor(ramp::<f32>(8), &[2, 4]);
+    let start = address(&input);
+    let output = Detections::<f32>::from_dlpack(input).unwrap().into_dlpack().unwrap();
+    assert_eq!((address(&output), output.shape()), (start, &[2, 4][..]));
+}

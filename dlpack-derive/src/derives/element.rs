@@ -54,11 +54,14 @@ fn suits_an_element(key: TypeKey) -> bool {
         | TypeKey::Dtype
         | TypeKey::Data
         | TypeKey::DataMut
+        | TypeKey::DeviceData
+        | TypeKey::DeviceDataMut
         | TypeKey::Bytes
         | TypeKey::Order
         | TypeKey::Device
         | TypeKey::ReadOnly
         | TypeKey::From
+        | TypeKey::TryFrom
         | TypeKey::Check
         | TypeKey::Builder
         | TypeKey::Python => false,

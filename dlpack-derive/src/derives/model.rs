@@ -2,7 +2,7 @@
 
 use super::attributes::{FieldOptions, Role, Setting, Sizes, TypeOptions};
 use super::errors::{Errors, listed, nearest};
-use super::syntax::{bare_names, is_punct, sole, takes_self, trees};
+use super::syntax::{after_dots, bare_names, is_punct, sole, takes_self, trees};
 use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::ext::IdentExt;
@@ -33,6 +33,9 @@ pub struct List {
 pub struct Entry {
     pub tokens: TokenStream,
     pub kind: Kind,
+    /// Whether it stands for any number of axes, as `..batch` does. `kind` is then what follows the
+    /// dots, and a bare `..` is `Any`.
+    pub is_rest: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -44,6 +47,8 @@ pub enum Kind {
     Field(usize),
     /// An expression over `self`.
     Computed,
+    /// `..element`
+    Element,
     /// Reported already.
     Mistake,
 }
@@ -97,15 +102,26 @@ impl<'a> Model<'a> {
     /// one slot however often it is named, and each expression has its own.
     pub fn names(&self) -> Vec<&Entry> {
         let mut names: Vec<&Entry> = Vec::new();
-        for entry in self.entries() {
+        for entry in self.entries().filter(|entry| !entry.is_rest) {
             let is_new = match entry.kind {
-                Kind::Any | Kind::Constant => false,
+                Kind::Any | Kind::Constant | Kind::Element => false,
                 Kind::Field(_) => names.iter().all(|name| name.kind != entry.kind),
                 Kind::Computed | Kind::Mistake => true,
             };
             names.extend(is_new.then_some(entry));
         }
         names
+    }
+
+    /// The `..batch` or `..` of the shape list.
+    pub fn rest(&self) -> Option<&Entry> {
+        self.shape.as_ref()?.entries.iter().find(|entry| entry.is_rest)
+    }
+
+    /// The index of the field that `..batch` names.
+    pub fn rest_field(&self) -> Option<usize> {
+        let Kind::Field(index) = self.rest()?.kind else { return None };
+        Some(index)
     }
 
     /// The slot of a field that a list names.
@@ -165,12 +181,25 @@ impl<'a> Model<'a> {
 
     fn list(&self, setting: Option<&Setting<Sizes>>, errors: &mut Errors) -> Option<List> {
         let Setting { key, value: Sizes::List(brackets, entries) } = setting? else { return None };
-        let entry = |tokens: &TokenStream| match braced_name(tokens) {
-            Some(name) => Entry { tokens: name, kind: Kind::Constant },
-            None => Entry { tokens: tokens.clone(), kind: self.classify(tokens, errors) },
-        };
-        let entries = entries.iter().map(entry).collect();
+        let entries = entries.iter().map(|tokens| self.entry(tokens, errors)).collect();
         Some(List { key: key.clone(), brackets: brackets.clone(), entries })
+    }
+
+    fn entry(&self, tokens: &TokenStream, errors: &mut Errors) -> Entry {
+        let (tokens, kind, is_rest) = match (after_dots(tokens), braced_name(tokens)) {
+            (Some(rest), _) if rest.is_empty() => (tokens.clone(), Kind::Any, true),
+            (Some(rest), _) if rest.to_string() == "element" => {
+                (tokens.clone(), Kind::Element, false)
+            }
+            (Some(rest), _) => match self.classify(&rest, errors) {
+                // No import can be told the sizes in a constant sequence, so it is an expression.
+                Kind::Constant => (rest, Kind::Computed, true),
+                kind => (rest, kind, true),
+            },
+            (None, Some(name)) => (name, Kind::Constant, false),
+            (None, None) => (tokens.clone(), self.classify(tokens, errors), false),
+        };
+        Entry { tokens, kind, is_rest }
     }
 
     fn classify(&self, tokens: &TokenStream, errors: &mut Errors) -> Kind {

@@ -222,16 +222,21 @@ impl<S: Integers + ?Sized> Integers for &S {
     }
 }
 
+/// Gives `: ` and the text of a conversion's error, or nothing if its type is not `Display`. Only
+/// generated code, which sees the type, can tell.
+pub(super) type Reason<E> = fn(&E) -> String;
+
 /// Reads a `device` field.
 #[inline]
 pub fn device_of<D: Clone + TryInto<Device>>(
     field: &D,
     name: &'static str,
+    reason: Reason<D::Error>,
 ) -> Result<Device, Error> {
-    field
-        .clone()
-        .try_into()
-        .map_err(|_| error!(Device, "the value of `{name}` has no DLPack device"))
+    field.clone().try_into().map_err(|error| {
+        let reason = reason(&error);
+        error!(Device, "the value of `{name}` has no DLPack device{reason}")
+    })
 }
 
 /// Reads a `dtype` field or expression.
@@ -239,11 +244,12 @@ pub fn device_of<D: Clone + TryInto<Device>>(
 pub fn dtype_of<D: Clone + TryInto<DataType>>(
     field: &D,
     name: &'static str,
+    reason: Reason<D::Error>,
 ) -> Result<DataType, Error> {
-    field
-        .clone()
-        .try_into()
-        .map_err(|_| error!(DataType, "the value of `{name}` has no DLPack dtype"))
+    field.clone().try_into().map_err(|error| {
+        let reason = reason(&error);
+        error!(DataType, "the value of `{name}` has no DLPack dtype{reason}")
+    })
 }
 
 /// An error from the user's own code. `?` makes one from anything that can be displayed.

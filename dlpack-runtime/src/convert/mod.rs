@@ -4,6 +4,7 @@ mod device_slices;
 pub(crate) mod export;
 mod fields;
 pub(crate) mod import;
+mod shared;
 
 pub use fields::{
     Failure, FromIntegers, Integer, Integers, device_of, dtype_of, integer, integers,

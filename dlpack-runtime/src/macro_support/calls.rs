@@ -1,5 +1,6 @@
 //! The small steps that would otherwise be written out in every expansion.
 
+use core::fmt::Display;
 use core::marker::PhantomData;
 
 use crate::convert::export::{Metadata, Storage};
@@ -7,7 +8,8 @@ use crate::convert::import::Source;
 use crate::convert::{Failure, Integer};
 use crate::error::{Error, Rejected, error};
 use crate::signature::{Access, Signature};
-use crate::tensor::ManagedTensor;
+use crate::storage::{DeviceSlice, DeviceSliceMut};
+use crate::tensor::{ManagedTensor, Region};
 use crate::value::Element;
 
 pub type Result<T> = core::result::Result<T, Error>;
@@ -32,12 +34,49 @@ pub fn element_of<T>(_: &[T]) -> PhantomData<T> {
     PhantomData
 }
 
-/// The signature of a `data = ...` expression, from the type of a closure around it.
+pub fn device_element_of<T>(_: DeviceSlice<'_, T>) -> PhantomData<T> {
+    PhantomData
+}
+
+/// The signature of a `data` or `device_data` expression, from the type of a closure around it.
 pub const fn signature_of<V, T: Element>(
     access: Access,
+    host_only: bool,
     _: fn(&mut V) -> Attempt<PhantomData<T>>,
 ) -> Signature {
-    Signature::flat::<T>(access)
+    Signature { host_only, ..Signature::flat::<T>(access) }
+}
+
+/// Runs a `device_data` expression.
+#[inline]
+pub fn device_region<'a, V, T: Element>(
+    value: &'a V,
+    shared: impl FnOnce(&'a V) -> Attempt<DeviceSlice<'a, T>>,
+) -> Result<Region<'a>> {
+    Ok(attempt(|| shared(value))?.into_region())
+}
+
+/// Runs a `device_data_mut` expression, and then `device_data` if that gave nothing.
+#[inline]
+pub fn device_region_mut<'a, V, T: Element>(
+    value: &'a mut V,
+    exclusive: impl for<'b> FnOnce(&'b mut V) -> Attempt<Option<DeviceSliceMut<'b, T>>>,
+    shared: impl FnOnce(&'a V) -> Attempt<DeviceSlice<'a, T>>,
+) -> Result<Region<'a>> {
+    let pointer = &raw mut *value;
+    // SAFETY: this reborrows `value`, for which the borrow checker would keep the borrow alive on
+    // both paths. `exclusive` serves any lifetime, so only its result can hold the borrow, and a
+    // `Failure` or a `None` holds none. `value` is used again only then.
+    match attempt(|| exclusive(unsafe { &mut *pointer }))? {
+        Some(slice) => Ok(slice.into_region()),
+        None => device_region(value, shared),
+    }
+}
+
+/// The outcome of a `try_from`. The error is dropped here, as it may hold the storage.
+#[inline]
+pub fn converted<T, E: Display>(outcome: core::result::Result<T, E>) -> Result<T> {
+    attempt(|| Ok(outcome?))
 }
 
 /// The answer to a shared borrow of a type that has only `data_mut`.

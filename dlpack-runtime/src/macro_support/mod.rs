@@ -12,6 +12,7 @@ pub mod python;
 pub use bytemuck;
 pub use core::convert::{AsRef, From, TryFrom};
 pub use core::default::Default;
+pub use core::fmt::Display;
 pub use core::marker::{Send, Sync};
 pub use core::mem::size_of;
 pub use core::option::Option::{None, Some};
@@ -24,7 +25,7 @@ pub use crate::convert::export::{
 };
 pub use crate::convert::import::{
     Adopt, CopyIn, Fill, FromDlpack, Importable, Incoming, Source, adopt_variant, adopt_whole,
-    from_dlpack, no_variant,
+    copy_variant, from_dlpack, no_variant,
 };
 pub use crate::convert::{
     Failure, FromIntegers, Integer, Integers, device_of, dtype_of, integer, integers,

@@ -1,5 +1,7 @@
 //! The traits through which generated code asks rustc about the user's types.
 
+use alloc::format;
+use alloc::string::String;
 use core::fmt::Display;
 use core::marker::PhantomData;
 use core::ops::Deref;
@@ -20,6 +22,10 @@ macro_rules! probes {
         pub trait Lacks {
             $(const $name: bool = false;)*
             const FILLING: () = ();
+
+            fn text<E>(&self, _: &E) -> String {
+                String::new()
+            }
         }
 
         $(impl<T: $bound, $($item $(: $item_bound)?)?> Probe<T> {
@@ -51,6 +57,20 @@ probes! {
 }
 
 impl<T: ?Sized> Lacks for Probe<T> {}
+
+impl<E> Probe<E> {
+    /// The probe of a type that generated code cannot name.
+    pub fn of(_: &E) -> Self {
+        Self(PhantomData)
+    }
+}
+
+impl<E: Display> Probe<E> {
+    /// What an error adds to the end of a message.
+    pub fn text(&self, error: &E) -> String {
+        format!(": {error}")
+    }
+}
 
 /// In a generic type no constant is evaluated until it is used, but a constant's type is checked.
 impl<T: OnlyCopies> Probe<T> {

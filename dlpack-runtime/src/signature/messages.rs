@@ -59,16 +59,17 @@ impl Signature {
             _ => vec![axis.value(names).map_or(axis, Axis::Fixed)],
         });
         let expected = Listed(Vec::from_iter(filled));
-        Error::new(kind, format_args!("expected the shape {expected}, got {got:?}{}", self.trap()))
+        let remedy = after_colon(self.trap());
+        Error::new(kind, format_args!("expected the shape {expected}, got {got:?}{remedy}"))
     }
 
     /// In a generic type a name may stand on an element's axis, which is seldom meant.
-    fn trap(&self) -> String {
+    pub(crate) fn trap(&self) -> Option<String> {
         match (self.shape, self.inner_axes().sizes()) {
-            (Some([.., Axis::Name(name, _)]), [.., size]) if !self.omits_element => format!(
-                ": `{name}` stands on the element's own axis of {size}; if it should not, end the type's shape list with `..element`"
-            ),
-            _ => String::new(),
+            (Some([.., Axis::Name(name, _)]), [.., size]) if !self.omits_element => Some(format!(
+                "`{name}` stands on the element's own axis of {size}; if it should not, end the type's shape list with `..element`"
+            )),
+            _ => None,
         }
     }
 }
@@ -84,12 +85,16 @@ pub(super) fn mismatch(
     let (shape, expected) = (axes.parts().0, Listed(signature.axes()));
     let mut names = [None; MAX_RANK];
     let remedy = match signature.match_shape(shape, |slot, size| bind(&mut names, slot, size)) {
-        Ok(()) => signature.dtype.map(|own| format!(": convert it to {own} first")),
-        Err(_) => Some(signature.trap()),
+        Ok(()) => signature.dtype.map(|own| format!("convert it to {own} first")),
+        Err(_) => signature.trap(),
     };
-    let (got, remedy) = (format!("{dtype}{shape:?}"), remedy.unwrap_or_default());
+    let (got, remedy) = (format!("{dtype}{shape:?}"), after_colon(remedy));
     match signature.dtype {
         Some(own) => Error::new(kind, format_args!("expected {own}{expected}, got {got}{remedy}")),
         None => Error::new(kind, format_args!("expected the shape {expected}, got {got}{remedy}")),
     }
+}
+
+fn after_colon(remedy: Option<String>) -> String {
+    remedy.map_or_else(String::new, |remedy| format!(": {remedy}"))
 }

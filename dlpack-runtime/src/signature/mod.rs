@@ -150,14 +150,15 @@ impl Signature {
         Self { flat: true, ..Self::array::<T>(Some(1), access) }
     }
 
-    /// An enum whose variants each hold one tensor.
+    /// An enum whose variants each hold one tensor. If they are all flat runs of scalars, so is it.
     pub const fn one_of(variants: &'static [(&'static str, &'static Self)]) -> Self {
-        let (mut copies, mut others) = (false, variants);
+        let (mut flat, mut copies, mut others) = (true, false, variants);
         while let [(_, variant), later @ ..] = others {
+            flat &= variant.flat && variant.element.rank() == 0;
             copies |= variant.copies;
             others = later;
         }
-        Self { variants, copies, ..Self::UNKNOWN }
+        Self { variants, flat, rank: if flat { Some(1) } else { None }, copies, ..Self::UNKNOWN }
     }
 
     /// A type that holds `data`, and has no attributes. Flat data is then one axis.
@@ -173,14 +174,15 @@ impl Signature {
             adopts: data.adopts,
             gives_back: data.gives_back,
             copies: data.copies,
-            lays_out: data.flat,
-            states_shape: data.flat,
+            lays_out: data.flat && data.variants.is_empty(),
+            states_shape: data.flat && data.variants.is_empty(),
             ..Self::UNKNOWN
         }
     }
 
     /// A `shape` field or expression, whose type may fix its length.
     pub const fn shape_field(mut self, len: Option<usize>) -> Self {
+        self = self.with_layout();
         if self.lays_out {
             self.rank = None;
         }
@@ -189,6 +191,7 @@ impl Signature {
 
     /// A `shape = [...]`. It comes before the other attributes that count axes.
     pub const fn shape_list(mut self, mut list: &'static [Axis]) -> Self {
+        self = self.with_layout();
         if let [entries @ .., Axis::Element] = list {
             (list, self.omits_element) = (entries, true);
         }
@@ -212,18 +215,18 @@ impl Signature {
     /// A `strides` field or expression, whose type may fix its length.
     pub const fn strides_field(mut self, len: Option<usize>) -> Self {
         self.has_strides = true;
-        self.outer_rank(len)
+        self.with_layout().outer_rank(len)
     }
 
     /// A `strides = [...]`.
     pub const fn strides_list(mut self, list: &'static [Axis]) -> Self {
         self.strides = Some(list);
-        self.outer_rank(Some(list.len()))
+        self.with_layout().outer_rank(Some(list.len()))
     }
 
-    /// An `offset` field, with which an import takes negative strides if their types are `signed`.
+    /// An `offset` field or expression, with which an import takes negative strides if their types are `signed`.
     pub const fn offset_field(self, signed: bool) -> Self {
-        Self { negative_strides: signed, ..self }
+        Self { negative_strides: signed, ..self.with_layout() }
     }
 
     /// `bytes`, for the strides and for the offset.
@@ -234,14 +237,16 @@ impl Signature {
     /// A `dtype` field or expression. Data with a shape of its own must then agree with it.
     pub const fn dtype_field(self) -> Self {
         match self.data {
-            Some(data) if data.flat => Self { dtype: None, as_bytes: true, ..self },
+            Some(data) if data.flat && data.variants.is_empty() => {
+                Self { dtype: None, as_bytes: true, ..self }
+            }
             _ => self,
         }
     }
 
     /// `order = "F"`.
     pub const fn column_major(self) -> Self {
-        Self { order: Order::ColumnMajor, ..self }
+        Self { order: Order::ColumnMajor, ..self.with_layout() }
     }
 
     /// `device = "..."`.
@@ -262,6 +267,15 @@ impl Signature {
     /// `from = Raw`. The conversion may put the storage where `give_back` cannot find it.
     pub const fn converted(self) -> Self {
         Self { gives_back: false, ..self }
+    }
+
+    /// Notes an attribute that lays a tensor over flat data. Without one, the variants of an enum
+    /// each describe themselves.
+    const fn with_layout(self) -> Self {
+        match self.data {
+            Some(data) if data.flat => Self { lays_out: true, states_shape: true, ..self },
+            _ => self,
+        }
     }
 
     /// Fixes the rank from a count of the axes that are not an element's, unless a list has.

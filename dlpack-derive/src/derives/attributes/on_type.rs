@@ -4,7 +4,7 @@ use super::field::FieldKey;
 use super::options::{Options, Setting, Written, as_text, well_formed};
 use super::{Key, keys};
 use crate::derives::errors::{Errors, listed, nearest};
-use crate::derives::syntax::{is_punct, sole, split, trees};
+use crate::derives::syntax::{after_dots, is_punct, sole, split, trees};
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use syn::punctuated::Punctuated;
 use syn::{Attribute, LitStr, Path, Token, Type, WherePredicate};
@@ -17,11 +17,14 @@ keys! {
         Dtype = "dtype" => "dtype = self.dtype()",
         Data = "data" | "buffer" | "storage" => "data = &self.pixels[..]",
         DataMut = "data_mut" => "data_mut = &mut self.pixels[..]",
+        DeviceData = "device_data" => "device_data = self.device_slice()",
+        DeviceDataMut = "device_data_mut" => "device_data_mut = self.device_slice_mut()",
         Bytes = "bytes" => "bytes",
         Order = "order" | "layout" => "order = \"F\"",
         Device = "device" => "device = \"cuda\"",
         ReadOnly = "read_only" => "read_only",
-        From = "from" | "try_from" => "from = Raw",
+        From = "from" => "from = Raw",
+        TryFrom = "try_from" => "try_from = Raw",
         Check = "check" | "validate" => "check = Self::validate",
         Builder = "builder" => "builder",
         Python = "python" | "pyo3" => "python",
@@ -67,7 +70,9 @@ pub struct TypeOptions {
     pub strides: Option<Setting<Sizes>>,
     pub offset: Option<Setting<TokenStream>>,
     pub dtype: Option<Setting<TokenStream>>,
+    /// `data` or `device_data`.
     pub data: Option<Setting<TokenStream>>,
+    /// `data_mut` or `device_data_mut`.
     pub data_mut: Option<Setting<TokenStream>>,
     pub bytes: Option<Ident>,
     /// The value says whether the order is column-major.
@@ -75,6 +80,7 @@ pub struct TypeOptions {
     /// The name as written, and its constant in `ffi`.
     pub device: Option<Setting<(LitStr, Ident)>>,
     pub read_only: Option<Ident>,
+    /// `from` or `try_from`.
     pub from: Option<Setting<Type>>,
     pub check: Option<Setting<TokenStream>>,
     pub builder: Option<Ident>,
@@ -108,13 +114,19 @@ impl TypeOptions {
             TypeKey::Strides => self.strides = Some(sizes(option.code(errors)?, errors)?),
             TypeKey::Offset => self.offset = Some(option.code(errors)?),
             TypeKey::Dtype => self.dtype = Some(dtype(option.expression(errors)?, errors)?),
-            TypeKey::Data => self.data = Some(option.code(errors)?),
-            TypeKey::DataMut => self.data_mut = Some(option.code(errors)?),
+            TypeKey::Data | TypeKey::DeviceData => {
+                either(&mut self.data, option.code(errors)?, errors)?
+            }
+            TypeKey::DataMut | TypeKey::DeviceDataMut => {
+                either(&mut self.data_mut, option.code(errors)?, errors)?
+            }
             TypeKey::Bytes => option.flag(&mut self.bytes, errors)?,
             TypeKey::Order => self.order = Some(order(option.text(errors)?, errors)?),
             TypeKey::Device => self.device = Some(device(option.text(errors)?, errors)?),
             TypeKey::ReadOnly => option.flag(&mut self.read_only, errors)?,
-            TypeKey::From => self.from = Some(option.parsed(errors)?),
+            TypeKey::From | TypeKey::TryFrom => {
+                either(&mut self.from, option.parsed(errors)?, errors)?
+            }
             TypeKey::Check => self.check = Some(option.code(errors)?),
             TypeKey::Builder => option.flag(&mut self.builder, errors)?,
             TypeKey::Python => option.flag(&mut self.python, errors)?,
@@ -124,10 +136,29 @@ impl TypeOptions {
         Some(())
     }
 
+    pub fn has(&self, key: TypeKey) -> bool {
+        self.given().any(|(_, given)| given == key)
+    }
+
+    /// Whether the data is an expression that gives a device slice.
+    pub fn has_device_data(&self) -> bool {
+        self.has(TypeKey::DeviceData) || self.has(TypeKey::DeviceDataMut)
+    }
+
     /// Each of `keys`, and which option it is.
     pub fn given(&self) -> impl Iterator<Item = (&Ident, TypeKey)> {
         self.keys.iter().filter_map(|key| Some((key, TypeKey::named(&key.to_string())?)))
     }
+}
+
+/// Fills a slot for which two keys are alternatives.
+fn either<T>(slot: &mut Option<Setting<T>>, new: Setting<T>, errors: &mut Errors) -> Option<()> {
+    if let Some(Setting { key, .. }) = slot {
+        errors.at(&new.key, format!("`{}` takes the place of `{key}`; keep one", new.key));
+        return None;
+    }
+    *slot = Some(new);
+    Some(())
 }
 
 fn dtype(setting: Setting<TokenStream>, errors: &mut Errors) -> Option<Setting<TokenStream>> {
@@ -148,7 +179,11 @@ fn sizes(setting: Setting<TokenStream>, errors: &mut Errors) -> Option<Setting<S
             if group.delimiter() == Delimiter::Bracket && !holds(&group, ';') =>
         {
             let entries = split(group.stream(), &[]);
-            let faults = entries.iter().filter(|entry| !well_formed(entry, errors)).count();
+            let mut is_sound = |entry| match after_dots(entry) {
+                Some(rest) => rest.is_empty() || well_formed(&rest, errors),
+                None => well_formed(entry, errors),
+            };
+            let faults = entries.iter().filter(|entry| !is_sound(entry)).count();
             (faults == 0).then_some(Sizes::List(group, entries))?
         }
         Some(TokenTree::Group(group))

@@ -47,7 +47,7 @@ impl Options {
     /// Adds what stands in the parentheses of one attribute.
     pub fn add(&mut self, list: TokenStream, errors: &mut Errors) {
         // In a type, as in `from = Raw<A, B>`, a comma between angles does not end the option.
-        for entry in split(list, &[TypeKey::From.name()]) {
+        for entry in split(list, &[TypeKey::From.name(), TypeKey::TryFrom.name()]) {
             let mut rest = trees(&entry).into_iter();
             let Some(TokenTree::Ident(key)) = rest.next() else {
                 errors.at(entry, "expected the name of an option, such as `data` or `shape`");

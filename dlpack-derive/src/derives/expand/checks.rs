@@ -115,17 +115,21 @@ impl<'a> Job<'a> {
             !(model.lost() || has(Role::Strides) || has(Role::Offset) || has(Role::Dtype));
         let infers = self.derive != Derive::FromDlpack && model.field(Role::Shape).is_none();
         // An export and an import must word a shared mistake alike, so this check stands apart.
-        let open = list.entries.iter().filter(|entry| entry.kind == Kind::Any);
+        let open = list.entries.iter().filter(|entry| entry.kind == Kind::Any && !entry.is_rest);
         let (at, axes) = (Ends::of(&list.brackets), self.axes(list));
         if infers && open.count() > 1 && !model.lost() {
             checks.add(at, quote!(infers_one_axis), quote!(#data, #axes));
         }
+        if let Some(rest) = model.rest().filter(|rest| infers && rest.kind == Kind::Any) {
+            checks.add(Ends::of(&rest.tokens), quote!(knows_rest), quote!(#data));
+        }
+        let rest = self.rest_len().unwrap_or_else(|| quote!(__dlpack::None));
         let counts = counts.iter().map(|(_, name, rank)| quote!((#name, #rank)));
         let is_concrete = !model.is_generic(data);
         checks.add(
             at,
             quote!(shape_list),
-            quote!(#data, #axes, &[#(#counts),*], #is_dense, #is_concrete),
+            quote!(#data, #axes, #rest, &[#(#counts),*], #is_dense, #is_concrete),
         );
     }
 

@@ -1,10 +1,10 @@
 //! `IntoDlpack`, `AsDlpack` and `AsDlpackMut`: read the metadata, then borrow the data once.
 
 use super::builder::Builder;
-use super::{Header, Job};
+use super::{Header, Job, reason};
 use crate::derives::Derive;
 use crate::derives::attributes::Role;
-use crate::derives::model::{Field, Kind};
+use crate::derives::model::{Entry, Field, Kind};
 use crate::derives::syntax::{Ends, uses_question_mark};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
@@ -12,6 +12,27 @@ use quote::{ToTokens, quote};
 /// A statement that makes rustc evaluate the type's signature, and so its generic checks.
 fn run_checks() -> TokenStream {
     quote!(let _ = <Self as __dlpack::Storage>::SIGNATURE;)
+}
+
+/// What a field or an expression is read as.
+#[derive(Clone, Copy)]
+enum Reader {
+    Integer,
+    Integers,
+    Dtype,
+    Device,
+}
+
+impl Reader {
+    /// The runtime's function, and its last argument if the user's own conversion can fail.
+    fn call(self) -> (TokenStream, Option<TokenStream>) {
+        match self {
+            Self::Integer => (quote!(integer), None),
+            Self::Integers => (quote!(integers), None),
+            Self::Dtype => (quote!(dtype_of), Some(reason())),
+            Self::Device => (quote!(device_of), Some(reason())),
+        }
+    }
 }
 
 impl Job<'_> {
@@ -123,7 +144,7 @@ impl Job<'_> {
         let body = if !self.valid || !(mutable || self.can_lend_shared()) {
             quote!(__dlpack::Err(__dlpack::needs_exclusive_borrow()))
         } else if self.model.variants().is_some() {
-            self.lend_variant(method)
+            self.lend_variant(method, own)
         } else {
             let (metadata, loan) = (self.metadata(own), self.borrow_data(method, mutable));
             quote!(#metadata __outer.constrain(#loan?))
@@ -143,6 +164,10 @@ impl Job<'_> {
             let data = quote!(&#mutable #this.#member);
             return quote!(<#ty as __dlpack::Storage>::#method(#data, &__metadata));
         }
+        if options.has_device_data() {
+            let region = self.device_region(mutable);
+            return quote!(__metadata.lay_out(#region));
+        }
         let (data, region) = match mutable {
             true => (&options.data_mut, quote!(Region::exclusive)),
             false => (&options.data, quote!(Region::shared)),
@@ -160,9 +185,15 @@ impl Job<'_> {
     /// Statements that read the metadata into `__metadata`, which borrows nothing from `self`.
     fn metadata(&self, signature: &TokenStream) -> TokenStream {
         let (mut statements, mut fields) = (TokenStream::new(), TokenStream::new());
+        let rest = self.model.rest().filter(|rest| rest.kind != Kind::Any);
         let sequences = [
-            (quote!(shape), quote!(__shape), self.read_role(Role::Shape, quote!(integers))),
-            (quote!(strides), quote!(__strides), self.read_role(Role::Strides, quote!(integers))),
+            (
+                quote!(rest),
+                quote!(__rest),
+                rest.map(|rest| self.read_entry(rest, Reader::Integers)),
+            ),
+            (quote!(shape), quote!(__shape), self.read_role(Role::Shape, Reader::Integers)),
+            (quote!(strides), quote!(__strides), self.read_role(Role::Strides, Reader::Integers)),
         ];
         for (field, variable, values) in sequences {
             let Some(values) = values else { continue };
@@ -171,16 +202,13 @@ impl Job<'_> {
         }
         let names = self.model.names();
         if !names.is_empty() {
-            let values = names.iter().map(|entry| match entry.kind {
-                Kind::Field(index) => self.read_field(&self.model.fields[index], quote!(integer)),
-                _ => self.read_expression(&entry.tokens, quote!(integer)),
-            });
+            let values = names.iter().map(|entry| self.read_entry(entry, Reader::Integer));
             fields.extend(quote!(names: &[#(__dlpack::Some(#values)),*],));
         }
         let scalars = [
-            (quote!(offset), self.read_role(Role::Offset, quote!(integer))),
-            (quote!(dtype), self.read_role(Role::Dtype, quote!(dtype_of))),
-            (quote!(device), self.read_role(Role::Device, quote!(device_of))),
+            (quote!(offset), self.read_role(Role::Offset, Reader::Integer)),
+            (quote!(dtype), self.read_role(Role::Dtype, Reader::Dtype)),
+            (quote!(device), self.read_role(Role::Device, Reader::Device)),
         ];
         for (field, value) in scalars {
             fields.extend(value.map(|value| quote!(#field: __dlpack::Some(#value),)));
@@ -191,24 +219,32 @@ impl Job<'_> {
         }
     }
 
-    /// Reads the field or the expression of a role with the runtime's function `reader`.
-    fn read_role(&self, role: Role, reader: TokenStream) -> Option<TokenStream> {
+    fn read_entry(&self, entry: &Entry, reader: Reader) -> TokenStream {
+        match entry.kind {
+            Kind::Field(index) => self.read_field(&self.model.fields[index], reader),
+            _ => self.read_expression(&entry.tokens, reader),
+        }
+    }
+
+    /// Reads the field or the expression of a role.
+    fn read_role(&self, role: Role, reader: Reader) -> Option<TokenStream> {
         match self.model.field(role) {
             Some(field) => Some(self.read_field(field, reader)),
             None => Some(self.read_expression(self.model.expression(role)?.1, reader)),
         }
     }
 
-    fn read_field(&self, field: &Field, reader: TokenStream) -> TokenStream {
+    fn read_field(&self, field: &Field, reader: Reader) -> TokenStream {
         let (this, member, name) = (self.receiver(), &field.member, field.label());
-        let ty = self.checked(field.ty());
-        quote!(__dlpack::#reader::<#ty>(&#this.#member, #name)?)
+        let (ty, (function, reason)) = (self.checked(field.ty()), reader.call());
+        quote!(__dlpack::#function::<#ty>(&#this.#member, #name, #reason)?)
     }
 
-    fn read_expression(&self, expression: &TokenStream, reader: TokenStream) -> TokenStream {
+    fn read_expression(&self, expression: &TokenStream, reader: Reader) -> TokenStream {
         let (at, text) = (Ends::of(expression), expression.to_string());
         let value = at.borrow(self.over("self", expression));
-        let read = at.call(reader, quote!(#value, #text));
+        let (function, reason) = reader.call();
+        let read = at.call(function, quote!(#value, #text, #reason));
         match uses_question_mark(expression) {
             true => quote!(__dlpack::attempt(|| __dlpack::Ok(#read))??),
             false => quote!(#read?),

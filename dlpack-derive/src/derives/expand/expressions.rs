@@ -1,6 +1,7 @@
 //! The user's own expressions, as generated code holds them.
 
 use super::Job;
+use crate::derives::attributes::Setting;
 use crate::derives::syntax::{Ends, rewrite};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
@@ -29,6 +30,27 @@ impl Job<'_> {
         let (data, expression) = (self.variable("__data", span), self.over(name, expression));
         let mutable = mutable.then(|| quote_spanned!(span=> mut));
         quote_spanned!(span=> { let #data: &#mutable [_] = #expression; #data })
+    }
+
+    /// The element type of a `device_data` expression over `__self`, as a `PhantomData`.
+    pub(super) fn device_element(&self, expression: &TokenStream) -> TokenStream {
+        Ends::of(expression).call(quote!(device_element_of), self.over("__self", expression))
+    }
+
+    /// The region that `device_data` lends, or for an exclusive borrow `device_data_mut`.
+    pub(super) fn device_region(&self, mutable: bool) -> TokenStream {
+        let (this, options) = (self.receiver(), &self.model.options);
+        let closure = |setting: &Option<Setting<TokenStream>>| {
+            let expression = &setting.as_ref()?.value;
+            let value = self.variable("__self", Span::call_site());
+            let result = Ends::of(expression).call(quote!(Ok), self.over("__self", expression));
+            Some(quote!(|#value| #result))
+        };
+        let (shared, exclusive) = (closure(&options.data), closure(&options.data_mut));
+        match mutable {
+            true => quote!(__dlpack::device_region_mut(#this, #exclusive, #shared)?),
+            false => quote!(__dlpack::device_region(#this, #shared)?),
+        }
     }
 
     /// The type's `check`, as a closure that gives a `Result<(), Failure>`.

@@ -1,7 +1,7 @@
 //! `FromDlpack`: check the tensor, fill the metadata, and take the memory last.
 
-use super::{Header, Job};
-use crate::derives::attributes::Role;
+use super::{Header, Job, reason};
+use crate::derives::attributes::{Role, TypeKey};
 use crate::derives::model::{Field, Model};
 use crate::derives::syntax::Ends;
 use proc_macro2::TokenStream;
@@ -35,13 +35,8 @@ impl Job<'_> {
             (None, Some(data)) => self.fields(data),
             (None, None) => self.first_variant(),
         };
-        let Parts { bounds, source_bounds, mut adopt, give_back } = parts;
-        if let Some(check) = self.check() {
-            adopt = quote! {
-                let __give_back = <Self as __dlpack::Adopt<__S>>::give_back;
-                __source.checked::<Self>(#own, |__source| { #adopt }, #check, __give_back)
-            };
-        }
+        let Parts { bounds, source_bounds, adopt, give_back } = parts;
+        let adopt = self.with_check(adopt, quote!(__dlpack::Adopt<__S>));
         let header = Header::bounded(model, bounds);
         let signature = self.signature(generic_checks);
         let importable = header.implement(
@@ -50,6 +45,7 @@ impl Job<'_> {
         );
         let python = self.python(&header, quote!(impl_from_py));
 
+        let copies = self.copy_variants(&header);
         let header = header.and(source_bounds).with_source();
         let adopts = header.implement(quote!(__dlpack::Adopt<__S>), quote! {
             #[inline]
@@ -69,7 +65,30 @@ impl Job<'_> {
                 }
             },
         );
-        quote!(#importable #adopts #imports #python)
+        quote!(#importable #adopts #copies #imports #python)
+    }
+
+    /// The body `import` of a method of `the_trait`, followed by the type's `check`.
+    fn with_check(&self, import: TokenStream, the_trait: TokenStream) -> TokenStream {
+        let (Some(check), own) = (self.check(), own_signature()) else { return import };
+        quote! {
+            let __give_back = <Self as #the_trait>::give_back;
+            __source.checked::<Self>(#own, |__source| { #import }, #check, __give_back)
+        }
+    }
+
+    /// Lets an enum be a `data, copy` field, if each of its variants can be.
+    fn copy_variants(&self, header: &Header) -> Option<TokenStream> {
+        self.model.variants().filter(|_| self.valid && self.raw().is_none())?;
+        let (the_trait, variants) = (quote!(__dlpack::CopyIn<__S>), self.variants());
+        let types = variants.iter().map(|variant| self.checked(variant.ty));
+        let body = self.with_check(self.first_fitting(&quote!(copy_variant)), the_trait.clone());
+        let header = header.and(quote!(#(#types: #the_trait,)*)).with_source();
+        Some(header.implement(the_trait, quote! {
+            fn copy_in(__source: &mut __dlpack::Incoming<__S>, __fill: __dlpack::Fill) -> __dlpack::Result<Self> {
+                #body
+            }
+        }))
     }
 
     fn fields(&self, data: &Field) -> Parts {
@@ -127,14 +146,15 @@ impl Job<'_> {
 
     /// The call that gives a metadata field's value.
     fn planned(&self, index: usize, field: &Field) -> Option<TokenStream> {
-        let (ty, name) = (self.checked(field.ty()), field.label());
+        let (ty, name, reason) = (self.checked(field.ty()), field.label(), reason());
         Some(match field.options.role.as_ref().map(|role| role.value) {
             Some(Role::Data) => return None,
             Some(Role::Shape) => quote!(__plan.shape::<#ty>(#name)),
             Some(Role::Strides) => quote!(__plan.strides::<#ty>(#name)),
             Some(Role::Offset) => quote!(__plan.offset::<#ty>(#name)),
-            Some(Role::Device) => quote!(__plan.device::<#ty>(#name)),
-            Some(Role::Dtype) => quote!(__plan.dtype::<#ty>(#name)),
+            Some(Role::Device) => quote!(__plan.device::<#ty>(#name, #reason)),
+            Some(Role::Dtype) => quote!(__plan.dtype::<#ty>(#name, #reason)),
+            None if self.model.rest_field() == Some(index) => quote!(__plan.rest::<#ty>(#name)),
             None => {
                 let slot = self.model.slot(index)?;
                 quote!(__plan.named::<#ty>(#slot, #name))
@@ -142,18 +162,29 @@ impl Job<'_> {
         })
     }
 
-    /// `from = raw`.
+    /// `from = raw` or `try_from = raw`.
     fn through(&self, raw: &Type) -> Parts {
         let (model, own, ty) = (self.model, own_signature(), self.checked(raw));
-        let converts = model.is_generic(quote!(Self)).then(|| quote!(Self: __dlpack::From<#raw>,));
-        let importable = self.inferred_bounds();
         let at = Ends::of(raw);
         let this = quote_spanned!(at.first=> Self);
-        let convert = quote_spanned!(at.first=> <#this as __dlpack::From<#raw>>::from);
+        let whole = quote!(__dlpack::adopt_whole::<#ty, __S>(__source, #own)?);
+        let (bound, adopt) = if model.options.has(TypeKey::TryFrom) {
+            let convert = quote_spanned!(at.first=> <#this as __dlpack::TryFrom<#raw>>::try_from);
+            let converted = at.call(quote!(converted), quote!(#convert(#whole)));
+            (
+                quote!(Self: __dlpack::TryFrom<#raw, Error: __dlpack::Display>,),
+                quote!(__source.revocable(#own, |__source| #converted)),
+            )
+        } else {
+            let convert = quote_spanned!(at.first=> <#this as __dlpack::From<#raw>>::from);
+            (quote!(Self: __dlpack::From<#raw>,), quote!(__dlpack::Ok(#convert(#whole))))
+        };
+        let (importable, bound) =
+            (self.inferred_bounds(), model.is_generic(quote!(Self)).then_some(bound));
         Parts {
-            bounds: quote!(#importable #converts),
+            bounds: quote!(#importable #bound),
             source_bounds: quote!(#ty: __dlpack::Adopt<__S>,),
-            adopt: quote!(__dlpack::Ok(#convert(__dlpack::adopt_whole::<#ty, __S>(__source, #own)?))),
+            adopt,
             give_back: None,
         }
     }
@@ -164,7 +195,7 @@ impl Job<'_> {
         Parts {
             bounds: self.inferred_bounds(),
             source_bounds: quote!(#(#types: __dlpack::Adopt<__S>,)*),
-            adopt: self.adopt_variant(),
+            adopt: self.first_fitting(&quote!(adopt_variant)),
             give_back: None,
         }
     }

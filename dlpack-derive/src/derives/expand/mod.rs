@@ -70,6 +70,11 @@ impl Job<'_> {
     }
 }
 
+/// A closure that gives the text of a conversion's error, if its type has one.
+fn reason() -> TokenStream {
+    quote!(|__error| __dlpack::Probe::of(__error).text(__error))
+}
+
 fn runtime(model: &Model) -> TokenStream {
     let path = model.options.krate.as_ref();
     path.map_or_else(|| quote!(::dlpack_runtime), ToTokens::to_token_stream)

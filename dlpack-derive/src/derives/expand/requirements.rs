@@ -74,6 +74,7 @@ pub fn of<'a>(model: &'a Model, derive: Derive) -> Vec<Requirement<'a>> {
             // Fields that share a role have one error between them.
             Some(_) if model.shares_role(field) => return None,
             Some(role) => Purpose::Plays(role.value),
+            None if model.rest_field() == Some(index) => Purpose::Plays(Role::Shape),
             None => model.is_listed(index).then_some(Purpose::Axis)?,
         };
         Some(require(format!("field_{index}"), field.ty(), purpose))

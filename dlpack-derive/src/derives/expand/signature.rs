@@ -56,10 +56,19 @@ impl Job<'_> {
         let options = &self.model.options;
         let (_, expression) = self.model.expression(Role::Data).filter(|_| self.valid)?;
         let this = self.variable("__self", Span::call_site());
-        let slice = self.slice("__self", expression, options.data.is_none());
-        let access = if options.data_mut.is_some() { quote!(Writable) } else { quote!(ReadOnly) };
-        let closure = quote!(|#this: &mut Self| __dlpack::Ok(__dlpack::element_of(#slice)));
-        let arguments = quote!(__dlpack::Access::#access, #closure);
+        let access = match (&options.data_mut, options.has_device_data()) {
+            (None, _) => quote!(__dlpack::Access::ReadOnly),
+            (Some(_), false) => quote!(__dlpack::Access::Writable),
+            (Some(_), true) => quote!(__dlpack::Access::Either),
+        };
+        let (element, on_host) = match options.has_device_data() {
+            true => (self.device_element(expression), false),
+            false => {
+                let slice = self.slice("__self", expression, options.data.is_none());
+                (quote!(__dlpack::element_of(#slice)), true)
+            }
+        };
+        let arguments = quote!(#access, #on_host, |#this: &mut Self| __dlpack::Ok(#element));
         let signature = Ends::of(expression).call(quote!(signature_of), arguments);
         let name = self.private("DATA");
         Some(quote!(const #name: &'static __dlpack::Signature = &#signature;))
@@ -93,13 +102,17 @@ impl Job<'_> {
             let axes = self.axes(list);
             quote!(.shape_list(const { #axes }))
         });
+        let rest = self.rest_len().map(|len| quote!(.rest_field(#len)));
         let shape = self.whole_len(Role::Shape).map(|len| quote!(.shape_field(#len)));
         let strides_list = model.strides.as_ref().map(|list| {
             let axes = self.axes(list);
             quote!(.strides_list(const { #axes }))
         });
         let strides = self.whole_len(Role::Strides).map(|len| quote!(.strides_field(#len)));
-        let offset = self.has_signed_strides().map(|signed| quote!(.offset_field(#signed)));
+        let offset = model.key(Role::Offset).map(|_| {
+            let signed = self.has_signed_strides().unwrap_or_else(|| quote!(false));
+            quote!(.offset_field(#signed))
+        });
         let in_bytes = |role, on_type: bool| match model.field(role) {
             Some(field) if field.options.bytes.is_some() => true,
             _ => on_type && options.bytes.is_some(),
@@ -116,7 +129,7 @@ impl Job<'_> {
         let order = order.map(|_| quote!(.column_major()));
         let read_only = options.read_only.as_ref().map(|_| quote!(.read_only()));
         let (device, copy) = (self.device(), self.copies().then(|| quote!(.copy())));
-        quote!(#shape_list #shape #strides #strides_list #offset #bytes #dtype #order #device #read_only #copy)
+        quote!(#shape_list #rest #shape #strides #strides_list #offset #bytes #dtype #order #device #read_only #copy)
     }
 
     fn device(&self) -> Option<TokenStream> {
@@ -131,6 +144,12 @@ impl Job<'_> {
     /// The length that the type of a `shape` or `strides` field fixes, as an `Option<usize>`.
     pub(super) fn fixed_rank(&self, role: Role) -> Option<TokenStream> {
         let ty = self.checked(self.model.field(role)?.ty());
+        Some(quote!(<#ty as __dlpack::Integers>::LEN))
+    }
+
+    /// Likewise for the field of a `..batch`.
+    pub(super) fn rest_len(&self) -> Option<TokenStream> {
+        let ty = self.checked(self.model.fields[self.model.rest_field()?].ty());
         Some(quote!(<#ty as __dlpack::Integers>::LEN))
     }
 
@@ -159,7 +178,16 @@ impl Job<'_> {
     pub(super) fn axes(&self, list: &List) -> TokenStream {
         let model = self.model;
         let axes = list.entries.iter().map(|entry| match entry.kind {
+            _ if entry.is_rest => {
+                let name = match entry.kind {
+                    Kind::Any => String::new(),
+                    Kind::Field(index) => model.fields[index].label(),
+                    _ => entry.tokens.to_string(),
+                };
+                quote!(Rest(#name))
+            }
             Kind::Any => quote!(Any),
+            Kind::Element => quote!(Element),
             Kind::Constant => {
                 let value = fixed(entry);
                 quote!(Fixed(#value))

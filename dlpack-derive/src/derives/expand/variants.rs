@@ -36,25 +36,25 @@ impl<'a> Job<'a> {
     }
 
     /// The body of `Storage::lend` or `lend_mut`, which is `method`.
-    pub(super) fn lend_variant(&self, method: &TokenStream) -> TokenStream {
+    pub(super) fn lend_variant(&self, method: &TokenStream, own: &TokenStream) -> TokenStream {
         let this = self.receiver();
         let arms = self.variants().into_iter().map(|variant| {
             let (pattern, ty) = (variant.around_tensor(), self.checked(variant.ty));
             quote!(#pattern => <#ty as __dlpack::Storage>::#method(__tensor, &__around),)
         });
         quote! {
-            let __around = __outer.for_variants();
+            let __around = __outer.for_variants(#own);
             __outer.constrain(match #this { #(#arms)* }?)
         }
     }
 
-    /// Imports the first variant that fits.
-    pub(super) fn adopt_variant(&self) -> TokenStream {
+    /// Imports the first variant that fits, each by the runtime's function `take`.
+    pub(super) fn first_fitting(&self, take: &TokenStream) -> TokenStream {
         let variants = self.variants();
         let attempts = variants.iter().map(|variant| {
             let (ty, value) = (self.checked(variant.ty), variant.around_tensor());
             quote! {
-                match __dlpack::adopt_variant::<#ty, __S>(__source, __fill) {
+                match __dlpack::#take::<#ty, __S>(__source, __fill) {
                     __dlpack::Ok(__tensor) => return __dlpack::Ok(#value),
                     __dlpack::Err(__error) => __error,
                 }

@@ -25,7 +25,12 @@ fn source_is_another_type(model: &Model, errors: &mut Errors) {
     let Some(from) = &model.options.from else { return };
     let source = from.value.to_token_stream().to_string();
     if source == "Self" || model.input.ident == source {
-        errors.at(&from.value, "a type cannot be imported through itself; name another type that derives `FromDlpack`, or remove `from`");
+        let message = format!(
+            "a type cannot be imported through itself; \
+             name another type that derives `FromDlpack`, or remove `{}`",
+            from.key
+        );
+        errors.at(&from.value, message);
     }
 }
 
@@ -77,9 +82,12 @@ fn access_is_possible(model: &Model, derive: Derive, errors: &mut Errors) {
     match (derive, &options.data, &options.data_mut) {
         (Derive::AsDlpackMut, Some(data), None) => errors.at(
             &data.key,
-            "`data = ...` is read-only; for `AsDlpackMut` add `data_mut = ...` beside it",
+            format!(
+                "`{0} = ...` is read-only; for `AsDlpackMut` add `{0}_mut = ...` beside it",
+                data.key
+            ),
         ),
-        (Derive::AsDlpack, None, Some(data_mut)) => errors.at(
+        (Derive::AsDlpack, None, Some(data_mut)) if !options.has_device_data() => errors.at(
             &data_mut.key,
             "`data_mut = ...` needs `&mut self`; for `AsDlpack` add `data = ...` beside it",
         ),

@@ -37,11 +37,14 @@ fn describes_the_tensor(key: TypeKey) -> bool {
         | TypeKey::Dtype
         | TypeKey::Data
         | TypeKey::DataMut
+        | TypeKey::DeviceData
+        | TypeKey::DeviceDataMut
         | TypeKey::Bytes
         | TypeKey::Order
         | TypeKey::Device
         | TypeKey::ReadOnly => true,
         TypeKey::From
+        | TypeKey::TryFrom
         | TypeKey::Check
         | TypeKey::Builder
         | TypeKey::Python

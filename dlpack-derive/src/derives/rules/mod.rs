@@ -3,6 +3,7 @@
 
 mod direction;
 mod enums;
+mod lists;
 mod roles;
 
 use super::Derive;
@@ -20,6 +21,7 @@ pub fn check(model: &Model, derive: Derive, errors: &mut Errors) {
     enums::check(model, errors);
     if model.variants().is_none() {
         roles::check(model, derive, errors);
+        lists::check(model, errors);
     }
     direction::check(model, derive, errors);
 }

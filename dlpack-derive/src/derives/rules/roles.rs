@@ -1,7 +1,7 @@
 //! Roles that are missing or repeated, and options that conflict.
 
 use crate::derives::Derive;
-use crate::derives::attributes::{Key, Role};
+use crate::derives::attributes::{Key, Role, TypeKey};
 use crate::derives::errors::Errors;
 use crate::derives::model::{Kind, Model};
 use crate::derives::syntax::sole;
@@ -14,6 +14,7 @@ pub fn check(model: &Model, derive: Derive, errors: &mut Errors) {
     listed_fields_are_free(model, errors);
     defaults_fill_free_fields(model, errors);
     order_without_strides(model, errors);
+    data_expressions_are_alike(model, errors);
     builder_can_name_its_setters(model, errors);
     if !model.lost() {
         modifiers_have_a_subject(model, errors);
@@ -83,12 +84,17 @@ fn listed_fields_are_free(model: &Model, errors: &mut Errors) {
         let Kind::Field(index) = entry.kind else { continue };
         let field = &model.fields[index];
         if let Some(role) = &field.options.role {
-            let message = format!(
-                "`{}` is the `{}` field, so it cannot also be one axis; \
-                 name an integer field, or write `_`",
-                field.spelling(),
-                role.key
-            );
+            let (name, key) = (field.spelling(), &role.key);
+            let message = match entry.is_rest {
+                true => format!(
+                    "`{name}` is the `{key}` field, so it cannot also be some of the axes; \
+                     write `..` alone, or remove `{key}` from the field"
+                ),
+                false => format!(
+                    "`{name}` is the `{key}` field, so it cannot also be one axis; \
+                     name an integer field, or write `_`"
+                ),
+            };
             errors.at(&entry.tokens, message);
         }
     }
@@ -103,6 +109,24 @@ fn defaults_fill_free_fields(model: &Model, errors: &mut Errors) {
             errors.at(&default.key, message);
         }
     }
+}
+
+fn data_expressions_are_alike(model: &Model, errors: &mut Errors) {
+    let options = &model.options;
+    let Some(exclusive) = options.data_mut.as_ref().filter(|_| !model.lost()) else { return };
+    let message = match (options.has(TypeKey::DeviceData), options.has(TypeKey::DeviceDataMut)) {
+        (true, false) => {
+            "beside `device_data`, write `device_data_mut = ...`, which gives an `Option<DeviceSliceMut>`"
+        }
+        (false, true) if options.data.is_some() => {
+            "beside `data`, write `data_mut = ...`, which gives a `&mut [T]`"
+        }
+        (false, true) => {
+            "where `device_data_mut` gives `None` the export is read-only; add `device_data = ...` beside it"
+        }
+        _ => return,
+    };
+    errors.at(&exclusive.key, message);
 }
 
 fn order_without_strides(model: &Model, errors: &mut Errors) {

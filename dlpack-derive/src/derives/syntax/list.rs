@@ -100,6 +100,16 @@ pub fn split(tokens: TokenStream, type_keys: &[&str]) -> Vec<TokenStream> {
     entries
 }
 
+/// What follows the dots of an entry such as `..batch`, which may be nothing.
+pub fn after_dots(entry: &TokenStream) -> Option<TokenStream> {
+    match trees(entry).as_slice() {
+        [first, second, rest @ ..] if is_punct(first, '.') && is_punct(second, '.') => {
+            Some(rest.iter().cloned().collect())
+        }
+        _ => None,
+    }
+}
+
 /// The first token that shows `tokens` not to be one expression, and what to say about it.
 pub fn first_fault(tokens: &TokenStream) -> Option<(TokenTree, &'static str)> {
     let trees = trees(tokens);

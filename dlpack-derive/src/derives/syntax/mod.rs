@@ -4,7 +4,7 @@
 mod list;
 mod tokens;
 
-pub use list::{first_fault, split};
+pub use list::{after_dots, first_fault, split};
 pub use tokens::{
     Ends, bare_names, is_punct, keep_precedence, mentions, rewrite, sole, takes_self, trees,
     uses_question_mark,

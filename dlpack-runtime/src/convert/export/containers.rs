@@ -41,7 +41,6 @@ flat! {
     [T: Element, const N: usize] Box<[T; N]> = inline::<T>(N), boxed, boxed_mut;
     [T: Element] &[T] = Signature::flat::<T>(Access::ReadOnly), Region::shared::<T>;
     [T: Element] Arc<[T]> = Signature::flat::<T>(Access::ReadOnly), Region::shared::<T>;
-    [T: Element] Arc<Vec<T>> = Signature::flat::<T>(Access::ReadOnly), Region::shared::<T>;
     [T: Element] Rc<[T]> = Signature::flat::<T>(Access::ReadOnly), Region::shared::<T>;
     [T: Element] Rc<Vec<T>> = Signature::flat::<T>(Access::ReadOnly), Region::shared::<T>;
     [T: Element] Cow<'_, [T]> = Signature::flat::<T>(Access::ReadOnly), Region::shared::<T>;

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use super::Metadata;
 use crate::error::{Error, ErrorKind, error, out_of_line};
 use crate::ffi;
-use crate::signature::{Axis, Listed};
+use crate::signature::{Axis, Listed, Signature};
 use crate::tensor::{Loan, Region};
 use crate::value::{Axes, DataType, Layout, Order, too_large};
 
@@ -78,7 +78,9 @@ impl<'m> Metadata<'m> {
             && dtype.size_of(layout.count()) != Some(stored.bytes)
         {
             let (bytes, size) = (stored.bytes, item.size);
-            return Err(out_of_line(move || wrong_length(layout, inferred, dtype, bytes, size)));
+            return Err(out_of_line(move || {
+                wrong_length(signature, layout, inferred, dtype, bytes, size)
+            }));
         }
         self.check_listed_strides(layout.shape())?;
         // Host buffers export as CPU memory, unless the type asks for the device that pinned them.
@@ -254,6 +256,7 @@ fn reach(shape: &[i64], steps: &[i64]) -> (i64, i64) {
 }
 
 fn wrong_length(
+    signature: &Signature,
     layout: Layout,
     inferred: Option<usize>,
     dtype: DataType,
@@ -263,7 +266,8 @@ fn wrong_length(
     let sizes = layout.shape().iter().enumerate();
     let axis = |(k, &size)| if inferred == Some(k) { Axis::Any } else { Axis::Fixed(size) };
     let shape = Listed(Vec::from_iter(sizes.map(axis)));
-    let (len, remedy) = (bytes / item_size, "correct the shape, or give strides or an offset");
+    let (len, trap) = (bytes / item_size, signature.trap());
+    let remedy = trap.unwrap_or_else(|| "correct the shape, or give strides or an offset".into());
     match dtype.size_of(layout.count()) {
         Some(needed) if inferred.is_none() => {
             error!(

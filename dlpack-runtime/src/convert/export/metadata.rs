@@ -49,10 +49,14 @@ impl<'m> Metadata<'m> {
         Self { signature, overrides: self.overrides, ..Self::NONE }
     }
 
-    /// What surrounds the variants of an enum inside `self`.
+    /// What surrounds the variants of an enum, of signature `own`, inside `self`. A layout passes
+    /// through to flat variants. The dtype and the device are theirs, and are only compared afterwards.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn for_variants(&self) -> Self {
-        self.inner(&Signature::UNKNOWN)
+    pub fn for_variants(&self, own: &Signature) -> Self {
+        match own.flat && self.signature.lays_out {
+            true => Self { dtype: None, device: None, ..*self },
+            false => self.inner(&Signature::UNKNOWN),
+        }
     }
 
     /// Applies the metadata to storage that has a shape of its own and no derive.

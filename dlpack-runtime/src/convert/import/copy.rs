@@ -21,14 +21,13 @@ impl<T, const N: usize> OnlyCopies for [T; N] {}
 impl<T: ?Sized> OnlyCopies for Box<T> {}
 impl<T: ?Sized> OnlyCopies for Rc<T> {}
 impl<T> OnlyCopies for Arc<[T]> {}
-impl<T> OnlyCopies for Arc<Vec<T>> {}
+impl<D: OnlyCopies> OnlyCopies for Arc<D> {}
 impl<T: Clone> OnlyCopies for Cow<'_, [T]> {}
 
 importable! {
     [T: Element] Vec<T>;
     [T: Element] Box<[T]>;
     [T: Element] Arc<[T]>;
-    [T: Element] Arc<Vec<T>>;
     [T: Element] Rc<[T]>;
     [T: Element] Rc<Vec<T>>;
     [T: Element] Cow<'_, [T]>;
@@ -126,7 +125,6 @@ macro_rules! copied_through_vec {
 
 copied_through_vec! {
     Box<[T]> = Vec::into_boxed_slice;
-    Arc<Vec<T>> = Arc::new;
     Rc<Vec<T>> = Rc::new;
     Cow<'_, [T]> = Cow::Owned;
 }

@@ -2,7 +2,7 @@
 
 use alloc::format;
 
-use crate::convert::fields::narrow;
+use crate::convert::fields::{Reason, narrow};
 use crate::convert::{FromIntegers, Integer};
 use crate::error::{Error, error, out_of_line};
 use crate::signature::{Access, Axis, Listed, Signature};
@@ -20,12 +20,19 @@ pub struct Fill {
     pub(crate) order: Order,
     /// Whether `u8` storage stands for any dtype.
     pub(crate) as_bytes: bool,
+    /// Whether a type around the storage has given it a shape, and has checked the layout.
+    pub(crate) laid_out: bool,
 }
 
 impl Fill {
     /// For a data field with no `copy`.
-    pub const SHARE: Self =
-        Self { may_copy: false, must_copy: false, order: Order::RowMajor, as_bytes: false };
+    pub const SHARE: Self = Self {
+        may_copy: false,
+        must_copy: false,
+        order: Order::RowMajor,
+        as_bytes: false,
+        laid_out: false,
+    };
     /// For one with `copy`.
     pub const COPY: Self = Self { may_copy: true, ..Self::SHARE };
 }
@@ -49,10 +56,10 @@ impl<'p> Plan<'p> {
         fill: Fill,
         source_owns: bool,
     ) -> Result<Self, Error> {
-        let Signature { order, as_bytes, .. } = *signature;
-        let fill = Fill { must_copy: false, order, as_bytes, ..fill };
+        let Signature { order, as_bytes, lays_out: laid_out, .. } = *signature;
+        let fill = Fill { must_copy: false, order, as_bytes, laid_out, ..fill };
         let mut plan = Self { tensor, signature, names, fill };
-        if !signature.lays_out {
+        if !laid_out {
             return Ok(plan);
         }
         if fill.may_copy {
@@ -217,18 +224,30 @@ impl<'p> Plan<'p> {
 
     /// The `device` field.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn device<D: TryFrom<Device>>(&self, name: &'static str) -> Result<D, Error> {
+    pub fn device<D: TryFrom<Device>>(
+        &self,
+        name: &'static str,
+        reason: Reason<D::Error>,
+    ) -> Result<D, Error> {
         let device = if self.fill.must_copy { Device::CPU } else { self.tensor.device() };
-        D::try_from(device)
-            .map_err(|_| error!(Device, "expected a device that `{name}` can hold, got {device}"))
+        D::try_from(device).map_err(|error| {
+            let reason = reason(&error);
+            error!(Device, "expected a device that `{name}` can hold, got {device}{reason}")
+        })
     }
 
     /// The `dtype` field.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn dtype<D: TryFrom<DataType>>(&self, name: &'static str) -> Result<D, Error> {
+    pub fn dtype<D: TryFrom<DataType>>(
+        &self,
+        name: &'static str,
+        reason: Reason<D::Error>,
+    ) -> Result<D, Error> {
         let dtype = self.tensor.dtype();
-        D::try_from(dtype)
-            .map_err(|_| error!(DataType, "expected a dtype that `{name}` can hold, got {dtype}"))
+        D::try_from(dtype).map_err(|error| {
+            let reason = reason(&error);
+            error!(DataType, "expected a dtype that `{name}` can hold, got {dtype}{reason}")
+        })
     }
 }
 

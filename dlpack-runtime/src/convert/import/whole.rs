@@ -4,7 +4,7 @@
 use alloc::string::String;
 use core::fmt::Write;
 
-use super::{Adopt, Fill, Incoming, Source};
+use super::{Adopt, CopyIn, Fill, Importable, Incoming, Source};
 use crate::error::{Error, ErrorKind};
 use crate::signature::Signature;
 
@@ -22,9 +22,29 @@ pub fn adopt_whole<T: Adopt<S>, S: Source>(
 #[inline]
 pub fn adopt_variant<T: Adopt<S>, S: Source>(
     source: &mut Incoming<S>,
-    _: Fill,
+    fill: Fill,
 ) -> Result<T, Error> {
-    adopt_whole(source, const { &Signature::around(T::SIGNATURE) })
+    let fill = variant_fill::<T, S>(source, fill)?;
+    T::adopt(source, fill)
+}
+
+/// Likewise, for an enum that is a `data, copy` field.
+pub fn copy_variant<T: CopyIn<S>, S: Source>(
+    source: &mut Incoming<S>,
+    fill: Fill,
+) -> Result<T, Error> {
+    let fill = variant_fill::<T, S>(source, fill)?;
+    T::copy_in(source, fill)
+}
+
+/// A variant is a tensor by itself, unless the type around the enum has given it a shape.
+#[inline]
+fn variant_fill<T: Importable, S: Source>(source: &Incoming<S>, fill: Fill) -> Result<Fill, Error> {
+    let signature = const { &Signature::around(T::SIGNATURE) };
+    match fill.laid_out {
+        true => Ok(fill),
+        false => Ok(source.check(signature, fill, &mut [])?.fill()),
+    }
 }
 
 /// The error of an enum, from each variant's refusal. Its kind is that of the variant that came

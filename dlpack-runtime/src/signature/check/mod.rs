@@ -14,8 +14,9 @@ use crate::value::{DataType, Device, ElementAxes};
 use message::refuse;
 pub(crate) use message::require;
 
+/// An enum of flat storage takes a shape from outside, but has one axis if it is given none.
 const fn has_own_shape(data: &Signature) -> bool {
-    !data.flat
+    !data.flat || !data.variants.is_empty()
 }
 
 const fn same_dtype(a: DataType, b: DataType) -> bool {
@@ -24,7 +25,7 @@ const fn same_dtype(a: DataType, b: DataType) -> bool {
 
 #[track_caller]
 pub const fn is_flat(data: &Signature, option: &str) {
-    if has_own_shape(data) {
+    if !data.flat {
         refuse("the data is a tensor with a layout of its own; remove `$`", &[option], &[]);
     }
 }

@@ -1,0 +1,58 @@
+//! Where the entries that stand for several axes may be.
+
+use crate::derives::errors::Errors;
+use crate::derives::model::{Entry, Kind, Model};
+
+pub fn check(model: &Model, errors: &mut Errors) {
+    strides_name_each_axis(model, errors);
+    let Some(list) = &model.shape else { return };
+    one_rest(&list.entries, errors);
+    element_is_last(&list.entries, errors);
+    rest_is_not_a_size(model, errors);
+}
+
+fn strides_name_each_axis(model: &Model, errors: &mut Errors) {
+    for entry in model.strides.iter().flat_map(|list| &list.entries) {
+        if entry.kind == Kind::Element {
+            let message =
+                "strides count whole elements, and leave out their axes; remove `..element`";
+            errors.at(&entry.tokens, message);
+        } else if entry.is_rest {
+            errors.at(
+                &entry.tokens,
+                "a strides list has one entry for each axis; \
+                 for any number of axes, use a `#[dlpack(strides)]` field in its place",
+            );
+        }
+    }
+}
+
+fn one_rest(entries: &[Entry], errors: &mut Errors) {
+    for entry in entries.iter().filter(|entry| entry.is_rest).skip(1) {
+        errors.at(
+            &entry.tokens,
+            "nothing says where one run of axes ends and the next begins; \
+             keep one entry with `..`, and list the other axes one by one",
+        );
+    }
+}
+
+fn element_is_last(entries: &[Entry], errors: &mut Errors) {
+    let Some((_, earlier)) = entries.split_last() else { return };
+    for entry in earlier.iter().filter(|entry| entry.kind == Kind::Element) {
+        errors.at(
+            &entry.tokens,
+            "an element's axes come last; move `..element` to the end of the list",
+        );
+    }
+}
+
+fn rest_is_not_a_size(model: &Model, errors: &mut Errors) {
+    let Some(index) = model.rest_field() else { return };
+    for entry in model.entries().filter(|entry| !entry.is_rest && entry.kind == Kind::Field(index))
+    {
+        let name = model.fields[index].spelling();
+        let message = format!("`..{name}` makes this field several sizes; name another field here");
+        errors.at(&entry.tokens, message);
+    }
+}
