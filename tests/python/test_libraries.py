@@ -2,6 +2,7 @@
 
 import pickle
 
+import jax
 import jax.numpy as jnp
 import matplotlib.pyplot as plt
 import ml_dtypes
@@ -79,7 +80,8 @@ def test_jax_takes_it_as_it_takes_an_array(shape, read_only, take):
 
 def test_jax_converts_64_bits_without_narrowing_them_first():
     x, _ = owned(np.array([2**40], np.int64))
-    assert jnp.asarray(x, dtype=jnp.float32).tolist() == [2**40]
+    with jax.enable_x64(False):
+        assert jnp.asarray(x, dtype=jnp.float32).tolist() == [2**40]
 
 
 def test_pytorch_still_shares_it_and_does_not_read_its_items():

@@ -37,7 +37,7 @@ def test_an_optional_array_may_be_left_out_and_is_checked_if_given():
 
 
 def test_a_list_holds_any_mix_of_frameworks():
-    parts = [ramp(2), torch.ones(1), jnp.full(1, 7.0), tensor(2)]
+    parts = [ramp(2), torch.ones(1), jnp.full(1, 7, "float32"), tensor(2)]
     assert probe.concatenate(parts).tolist() == [0, 1, 1, 7, 0, 1]
     assert probe.concatenate(tuple(parts)).size == 6
     assert probe.concatenate([]).size == 0
