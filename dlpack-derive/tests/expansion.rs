@@ -1,4 +1,5 @@
-//! Properties of every expansion, over the types of the workspace's tests and examples.
+//! Properties of every expansion, over the types of the workspace's tests and examples, and the whole
+//! expansions of the types in `expansions/`.
 
 #[path = "../src/derives/mod.rs"]
 mod derives;
@@ -6,7 +7,9 @@ mod derives;
 use derives::Derive;
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 use std::fs;
+use std::io::Write;
 use std::path::Path;
+use std::process::{Command, Stdio};
 
 const DERIVES: [Derive; 5] = [
     Derive::IntoDlpack,
@@ -124,4 +127,52 @@ fn python_on_a_pyclass_names_the_remedy() {
         "#[pyo3::pyclass] #[dlpack(shape = [_], python)] struct Row(#[dlpack(data)] Vec<u8>);";
     let expansion = derives::expand(Derive::IntoDlpack, item.parse().unwrap()).to_string();
     assert!(expansion.contains("put `#[dlpack_methods]` above"), "{expansion}");
+}
+
+/// What each derive on the one item in `source` writes, under a comment that names it.
+fn expand_all(source: &str) -> String {
+    let item: syn::DeriveInput = syn::parse_str(source).unwrap();
+    let list = item.attrs.iter().find(|attribute| attribute.path().is_ident("derive")).unwrap();
+    let mut text = String::new();
+    let expand = |named: syn::meta::ParseNestedMeta<'_>| {
+        let derive = DERIVES.into_iter().find(|derive| named.path.is_ident(&format!("{derive:?}")));
+        let derive = derive.expect("a derive of this crate");
+        let expansion = derives::expand(derive, source.parse().unwrap());
+        assert_eq!(count("compile_error", expansion.clone()), 0, "{expansion}");
+        text += &format!("// #[derive({derive:?})]\n{expansion}\n\n");
+        Ok(())
+    };
+    list.parse_nested_meta(expand).unwrap();
+    text
+}
+
+fn formatted(code: &str) -> String {
+    let mut rustfmt = Command::new("rustfmt");
+    // A line that cannot fit makes rustfmt leave its whole statement alone, so the lines are wide.
+    rustfmt.args(["--edition", "2024", "--config", "max_width=140"]);
+    let child = rustfmt.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
+    let mut child = child.expect("this test needs rustfmt");
+    child.stdin.take().unwrap().write_all(code.as_bytes()).unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert!(output.status.success(), "rustfmt refused {code}");
+    String::from_utf8(output.stdout).unwrap()
+}
+
+#[test]
+fn expansions_are_as_checked_in() {
+    let overwrite = std::env::var_os("EXPANSIONS").is_some_and(|value| value == "overwrite");
+    let files = fs::read_dir("tests/expansions").unwrap().map(|entry| entry.unwrap().path());
+    let inputs = Vec::from_iter(files.filter(|f| !f.to_string_lossy().ends_with(".expanded.rs")));
+    assert!(inputs.len() >= 5, "too few types: {inputs:?}");
+    for input in inputs {
+        let got = formatted(&expand_all(&fs::read_to_string(&input).unwrap()));
+        let path = input.with_extension("expanded.rs");
+        if overwrite {
+            fs::write(&path, &got).unwrap();
+        }
+        assert!(
+            fs::read_to_string(&path).is_ok_and(|expected| expected.lines().eq(got.lines())),
+            "{path:?} is out of date: run `EXPANSIONS=overwrite cargo test -p dlpack-derive --test expansion`, and read the diff"
+        );
+    }
 }

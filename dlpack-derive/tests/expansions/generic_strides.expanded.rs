@@ -1,0 +1,218 @@
+// #[derive(IntoDlpack)]
+#[allow(deprecated, unused_qualifications)]
+const _: () = {
+    use ::dlpack_runtime::__private::{self as __dlpack, Lacks as _};
+    #[automatically_derived]
+    impl<T, const N: usize> __dlpack::Storage for Strided<T, N>
+    where
+        Buffer<T>: __dlpack::Storage,
+        [usize; N]: __dlpack::Integers,
+        [isize; N]: __dlpack::Integers,
+    {
+        const SIGNATURE: &'static __dlpack::Signature = {
+            __dlpack::check::same_rank(
+                "`strides`",
+                <[isize; N] as __dlpack::Integers>::LEN,
+                "`shape`",
+                <[usize; N] as __dlpack::Integers>::LEN,
+            );
+            __dlpack::check::shape_field(<Buffer<T> as __dlpack::Storage>::SIGNATURE, "`shape`", <[usize; N] as __dlpack::Integers>::LEN);
+            __dlpack::check::is_flat(<Buffer<T> as __dlpack::Storage>::SIGNATURE, "strides");
+            __dlpack::check::is_flat(<Buffer<T> as __dlpack::Storage>::SIGNATURE, "offset");
+            &__dlpack::Signature::around(<Buffer<T> as __dlpack::Storage>::SIGNATURE)
+                .shape_field(<[usize; N] as __dlpack::Integers>::LEN)
+                .strides_field(<[isize; N] as __dlpack::Integers>::LEN)
+                .offset_field(false)
+                .copy()
+        };
+        #[inline]
+        fn lend<'__loan>(&'__loan self, __outer: &__dlpack::Metadata<'_>) -> __dlpack::Result<__dlpack::Loan<'__loan>> {
+            let __shape = __dlpack::integers::<[usize; N]>(&self.shape, "shape")?;
+            let __strides = __dlpack::integers::<[isize; N]>(&self.strides, "strides")?;
+            let __metadata = __dlpack::Metadata {
+                shape: __dlpack::Some(__dlpack::AsRef::as_ref(&__shape)),
+                strides: __dlpack::Some(__dlpack::AsRef::as_ref(&__strides)),
+                offset: __dlpack::Some(__dlpack::integer::<usize>(&self.offset, "offset")?),
+                ..__outer.inner(<Self as __dlpack::Storage>::SIGNATURE)
+            };
+            __outer.constrain(<Buffer<T> as __dlpack::Storage>::lend(&self.values, &__metadata)?)
+        }
+        #[inline]
+        fn lend_mut<'__loan>(&'__loan mut self, __outer: &__dlpack::Metadata<'_>) -> __dlpack::Result<__dlpack::Loan<'__loan>> {
+            let __shape = __dlpack::integers::<[usize; N]>(&self.shape, "shape")?;
+            let __strides = __dlpack::integers::<[isize; N]>(&self.strides, "strides")?;
+            let __metadata = __dlpack::Metadata {
+                shape: __dlpack::Some(__dlpack::AsRef::as_ref(&__shape)),
+                strides: __dlpack::Some(__dlpack::AsRef::as_ref(&__strides)),
+                offset: __dlpack::Some(__dlpack::integer::<usize>(&self.offset, "offset")?),
+                ..__outer.inner(<Self as __dlpack::Storage>::SIGNATURE)
+            };
+            __outer.constrain(<Buffer<T> as __dlpack::Storage>::lend_mut(&mut self.values, &__metadata)?)
+        }
+    }
+    #[automatically_derived]
+    impl<T, const N: usize> __dlpack::AsDlpack for Strided<T, N>
+    where
+        Buffer<T>: __dlpack::Storage,
+        [usize; N]: __dlpack::Integers,
+        [isize; N]: __dlpack::Integers,
+    {
+        #[inline]
+        fn as_dlpack(&self) -> __dlpack::Result<__dlpack::TensorView<'_>> {
+            let _ = <Self as __dlpack::Storage>::SIGNATURE;
+            __dlpack::as_dlpack(__dlpack::Storage::lend(self, &__dlpack::Metadata::NONE), "Strided")
+        }
+    }
+    #[automatically_derived]
+    impl<T, const N: usize> __dlpack::IntoDlpack for Strided<T, N>
+    where
+        Buffer<T>: __dlpack::Storage,
+        [usize; N]: __dlpack::Integers,
+        [isize; N]: __dlpack::Integers,
+        for<'__any> Self: __dlpack::Send + 'static,
+    {
+        const __SIGNATURE: &'static __dlpack::Signature = <Self as __dlpack::Storage>::SIGNATURE;
+        #[inline]
+        fn into_dlpack(self) -> __dlpack::Exported<Self> {
+            let _ = <Self as __dlpack::Storage>::SIGNATURE;
+            __dlpack::into_dlpack(self, __dlpack::None, "Strided")
+        }
+        #[inline]
+        fn __into_dlpack_with(self, __overrides: &__dlpack::Overrides) -> __dlpack::Exported<Self> {
+            let _ = <Self as __dlpack::Storage>::SIGNATURE;
+            __dlpack::into_dlpack(self, __dlpack::Some(__overrides), "Strided")
+        }
+    }
+};
+
+// #[derive(AsDlpackMut)]
+#[allow(deprecated, unused_qualifications)]
+const _: () = {
+    use ::dlpack_runtime::__private::{self as __dlpack, Lacks as _};
+    impl<T, const N: usize> Strided<T, N>
+    where
+        Buffer<T>: __dlpack::Storage,
+        [usize; N]: __dlpack::Integers,
+        [isize; N]: __dlpack::Integers,
+    {
+        const __AsDlpackMut_SIGNATURE: &'static __dlpack::Signature = {
+            __dlpack::check::same_rank(
+                "`strides`",
+                <[isize; N] as __dlpack::Integers>::LEN,
+                "`shape`",
+                <[usize; N] as __dlpack::Integers>::LEN,
+            );
+            __dlpack::check::shape_field(<Buffer<T> as __dlpack::Storage>::SIGNATURE, "`shape`", <[usize; N] as __dlpack::Integers>::LEN);
+            __dlpack::check::is_flat(<Buffer<T> as __dlpack::Storage>::SIGNATURE, "strides");
+            __dlpack::check::is_flat(<Buffer<T> as __dlpack::Storage>::SIGNATURE, "offset");
+            __dlpack::check::is_writable(<Buffer<T> as __dlpack::Storage>::SIGNATURE);
+            &__dlpack::Signature::around(<Buffer<T> as __dlpack::Storage>::SIGNATURE)
+                .shape_field(<[usize; N] as __dlpack::Integers>::LEN)
+                .strides_field(<[isize; N] as __dlpack::Integers>::LEN)
+                .offset_field(false)
+                .copy()
+        };
+        #[inline]
+        fn __AsDlpackMut_lend_mut<'__loan>(
+            &'__loan mut self,
+            __outer: &__dlpack::Metadata<'_>,
+        ) -> __dlpack::Result<__dlpack::Loan<'__loan>> {
+            let __shape = __dlpack::integers::<[usize; N]>(&self.shape, "shape")?;
+            let __strides = __dlpack::integers::<[isize; N]>(&self.strides, "strides")?;
+            let __metadata = __dlpack::Metadata {
+                shape: __dlpack::Some(__dlpack::AsRef::as_ref(&__shape)),
+                strides: __dlpack::Some(__dlpack::AsRef::as_ref(&__strides)),
+                offset: __dlpack::Some(__dlpack::integer::<usize>(&self.offset, "offset")?),
+                ..__outer.inner(Self::__AsDlpackMut_SIGNATURE)
+            };
+            __outer.constrain(<Buffer<T> as __dlpack::Storage>::lend_mut(&mut self.values, &__metadata)?)
+        }
+    }
+    #[automatically_derived]
+    impl<T, const N: usize> __dlpack::AsDlpackMut for Strided<T, N>
+    where
+        Buffer<T>: __dlpack::Storage,
+        [usize; N]: __dlpack::Integers,
+        [isize; N]: __dlpack::Integers,
+    {
+        #[inline]
+        fn as_dlpack_mut(&mut self) -> __dlpack::Result<__dlpack::TensorViewMut<'_>> {
+            let _ = Self::__AsDlpackMut_SIGNATURE;
+            __dlpack::as_dlpack_mut(Self::__AsDlpackMut_lend_mut(self, &__dlpack::Metadata::NONE), "Strided")
+        }
+    }
+};
+
+// #[derive(FromDlpack)]
+#[allow(deprecated, unused_qualifications)]
+const _: () = {
+    use ::dlpack_runtime::__private::{self as __dlpack, Lacks as _};
+    #[automatically_derived]
+    impl<T, const N: usize> __dlpack::Importable for Strided<T, N>
+    where
+        Buffer<T>: __dlpack::Importable,
+        [usize; N]: __dlpack::FromIntegers,
+        [isize; N]: __dlpack::FromIntegers,
+    {
+        const SIGNATURE: &'static __dlpack::Signature = {
+            __dlpack::check::same_rank(
+                "`strides`",
+                <[isize; N] as __dlpack::Integers>::LEN,
+                "`shape`",
+                <[usize; N] as __dlpack::Integers>::LEN,
+            );
+            __dlpack::check::shape_field(
+                <Buffer<T> as __dlpack::Importable>::SIGNATURE,
+                "`shape`",
+                <[usize; N] as __dlpack::Integers>::LEN,
+            );
+            __dlpack::check::is_flat(<Buffer<T> as __dlpack::Importable>::SIGNATURE, "strides");
+            __dlpack::check::is_flat(<Buffer<T> as __dlpack::Importable>::SIGNATURE, "offset");
+            &__dlpack::Signature::around(<Buffer<T> as __dlpack::Importable>::SIGNATURE)
+                .shape_field(<[usize; N] as __dlpack::Integers>::LEN)
+                .strides_field(<[isize; N] as __dlpack::Integers>::LEN)
+                .offset_field(true & <[isize; N] as __dlpack::Integers>::SIGNED)
+                .copy()
+        };
+    }
+    #[automatically_derived]
+    impl<T, const N: usize, __S: __dlpack::Source> __dlpack::Adopt<__S> for Strided<T, N>
+    where
+        Buffer<T>: __dlpack::Importable,
+        [usize; N]: __dlpack::FromIntegers,
+        [isize; N]: __dlpack::FromIntegers,
+        Buffer<T>: __dlpack::CopyIn<__S>,
+    {
+        #[inline]
+        fn adopt(__source: &mut __dlpack::Incoming<__S>, __fill: __dlpack::Fill) -> __dlpack::Result<Self> {
+            let __names = &mut [__dlpack::None; 0usize];
+            let __plan = __source.check(<Self as __dlpack::Importable>::SIGNATURE, __dlpack::Fill::COPY, __names)?;
+            let __fill = __plan.fill();
+            __dlpack::Ok(Self {
+                shape: __plan.shape::<[usize; N]>("shape")?,
+                strides: __plan.strides::<[isize; N]>("strides")?,
+                offset: __plan.offset::<usize>("offset")?,
+                values: <Buffer<T> as __dlpack::CopyIn<__S>>::copy_in(__source, __fill)?,
+            })
+        }
+        #[inline]
+        fn give_back(&mut self, __source: &mut __dlpack::Incoming<__S>) {
+            <Buffer<T> as __dlpack::CopyIn<__S>>::give_back(&mut self.values, __source);
+        }
+    }
+    #[automatically_derived]
+    impl<T, const N: usize, __S: __dlpack::Source> __dlpack::FromDlpack<__S> for Strided<T, N>
+    where
+        Buffer<T>: __dlpack::Importable,
+        [usize; N]: __dlpack::FromIntegers,
+        [isize; N]: __dlpack::FromIntegers,
+        Buffer<T>: __dlpack::CopyIn<__S>,
+    {
+        const __SIGNATURE: &'static __dlpack::Signature = <Self as __dlpack::Importable>::SIGNATURE;
+        #[inline]
+        fn from_dlpack(__source: __S) -> __dlpack::Imported<Self, __S> {
+            let _ = <Self as __dlpack::Importable>::SIGNATURE;
+            __dlpack::from_dlpack(__source, "Strided", <Self as __dlpack::Adopt<__S>>::adopt)
+        }
+    }
+};
