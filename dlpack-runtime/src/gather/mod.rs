@@ -11,7 +11,7 @@ mod portable;
 #[cfg(test)]
 mod tests;
 
-use plan::{Cursor, Plan};
+use plan::{CopyPlan, Cursor};
 
 /// Copies the elements of a strided tensor to `dst`, in row-major order.
 ///
@@ -30,7 +30,7 @@ pub(crate) unsafe fn gather(
     dst: *mut u8,
 ) {
     let mut axes = plan::NO_AXES;
-    let plan = Plan::new(shape, strides, item_size, &mut axes);
+    let plan = CopyPlan::new(shape, strides, item_size, &mut axes);
     let start = Cursor { src, dst };
 
     #[cfg(all(feature = "std", target_arch = "x86_64"))]

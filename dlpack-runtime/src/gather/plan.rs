@@ -2,19 +2,19 @@
 
 /// One axis of a copy, with its steps in bytes on either side.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Axis {
+pub(super) struct CopyAxis {
     pub(super) len: usize,
     pub(super) src: isize,
     pub(super) dst: isize,
 }
 
-impl Axis {
+impl CopyAxis {
     /// Stands in for an axis that the tensor lacks.
     pub(super) const ONE: Self = Self { len: 1, src: 0, dst: 0 };
 }
 
 /// Room for the axes of any tensor.
-pub(super) const NO_AXES: [Axis; 64] = [Axis::ONE; 64];
+pub(super) const NO_AXES: [CopyAxis; 64] = [CopyAxis::ONE; 64];
 
 /// An item in the source, and its place in the destination.
 #[derive(Clone, Copy)]
@@ -26,7 +26,7 @@ pub(super) struct Cursor {
 impl Cursor {
     /// Moves `steps` items along `axis`. The result may lie outside the tensor.
     #[inline(always)]
-    pub(super) fn along(self, axis: Axis, steps: usize) -> Self {
+    pub(super) fn along(self, axis: CopyAxis, steps: usize) -> Self {
         Self {
             src: self.src.wrapping_offset(axis.src.wrapping_mul(steps as isize)),
             dst: self.dst.wrapping_offset(axis.dst.wrapping_mul(steps as isize)),
@@ -42,26 +42,26 @@ impl Cursor {
 pub(super) struct Plane {
     /// The bytes that move as one: an element, or a contiguous run of them.
     pub(super) item: usize,
-    pub(super) rows: Axis,
+    pub(super) rows: CopyAxis,
     /// The axis along which the destination is contiguous.
-    pub(super) columns: Axis,
+    pub(super) columns: CopyAxis,
 }
 
 /// A tensor as a stack of planes.
-pub(super) struct Plan<'a> {
+pub(super) struct CopyPlan<'a> {
     pub(super) plane: Plane,
     /// The other axes, innermost first.
-    stack: &'a [Axis],
+    stack: &'a [CopyAxis],
 }
 
-impl<'a> Plan<'a> {
+impl<'a> CopyPlan<'a> {
     /// Plans the copy of a layout that meets the conditions of [`gather`](super::gather), which
     /// keep the casts and the plain arithmetic here in range.
     pub(super) fn new(
         shape: &[i64],
         strides: &[i64],
         mut item: usize,
-        axes: &'a mut [Axis; 64],
+        axes: &'a mut [CopyAxis; 64],
     ) -> Self {
         let mut count = 0;
         let mut dst = item as isize;
@@ -76,7 +76,7 @@ impl<'a> Plan<'a> {
                     inner.len *= len;
                 }
                 _ => {
-                    axes[count] = Axis { len, src, dst };
+                    axes[count] = CopyAxis { len, src, dst };
                     count += 1;
                 }
             }
@@ -100,7 +100,7 @@ impl<'a> Plan<'a> {
     }
 }
 
-fn walk(stack: &[Axis], at: Cursor, visit: &impl Fn(Cursor)) {
+fn walk(stack: &[CopyAxis], at: Cursor, visit: &impl Fn(Cursor)) {
     match *stack {
         [] => visit(at),
         [axis] => (0..axis.len).for_each(|i| visit(at.along(axis, i))),

@@ -1,6 +1,6 @@
 //! The kernel for every plane on every processor: one item at a time, in bands that fit the cache.
 
-use super::plan::{Axis, Cursor, Plane};
+use super::plan::{CopyAxis, Cursor, Plane};
 
 /// An axis shorter than this does not pay for starting a loop.
 const SHORT: usize = 8;
@@ -47,12 +47,12 @@ unsafe fn copy_sized<const SIZE: usize>(plane: &Plane, at: Cursor) {
 
     let mut done = 0;
     while done < inner.len {
-        let line = Axis { len: band.min(inner.len - done), ..inner };
+        let line = CopyAxis { len: band.min(inner.len - done), ..inner };
         for i in 0..outer.len {
             let at = at.along(inner, done).along(outer, i);
             if line.src == 0 && line.dst == item as isize {
                 // Spelling out the steps of a broadcast lets the compiler vectorise it.
-                let line = Axis { src: 0, dst: item as isize, ..line };
+                let line = CopyAxis { src: 0, dst: item as isize, ..line };
                 // SAFETY: the line is part of the plane.
                 unsafe { copy_line(line, item, at) };
             } else {
@@ -68,7 +68,7 @@ unsafe fn copy_sized<const SIZE: usize>(plane: &Plane, at: Cursor) {
 ///
 /// The items along `line` from `at` are part of a plane that is being copied.
 #[inline(always)]
-unsafe fn copy_line(line: Axis, item: usize, at: Cursor) {
+unsafe fn copy_line(line: CopyAxis, item: usize, at: Cursor) {
     for i in 0..line.len {
         let Cursor { src, dst } = at.along(line, i);
         // SAFETY: `src` is an item and `dst` its place. Bytes need no alignment.

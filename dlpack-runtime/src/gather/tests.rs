@@ -7,7 +7,7 @@ extern crate std;
 use std::vec;
 use std::vec::Vec;
 
-use super::plan::{Cursor, NO_AXES, Plan};
+use super::plan::{CopyPlan, Cursor, NO_AXES};
 use super::{gather, portable};
 
 /// SplitMix64.
@@ -99,7 +99,7 @@ impl Case {
             let dst = output[start..].as_mut_ptr();
             if force_portable {
                 let mut axes = NO_AXES;
-                let plan = Plan::new(shape, strides, *item, &mut axes);
+                let plan = CopyPlan::new(shape, strides, *item, &mut axes);
                 // SAFETY: `source` spans every offset, and `output` holds every element.
                 let copy = |at| unsafe { portable::copy(&plan.plane, at) };
                 plan.for_each_plane(Cursor { src, dst }, copy);
@@ -150,7 +150,7 @@ fn extreme_layouts_match_a_naive_loop() {
 #[test]
 fn axes_merge_and_contiguous_runs_become_items() {
     let plane = |shape: &[i64], strides: &[i64]| {
-        let plane = Plan::new(shape, strides, 4, &mut { NO_AXES }).plane;
+        let plane = CopyPlan::new(shape, strides, 4, &mut { NO_AXES }).plane;
         (plane.rows.len, plane.columns.len, plane.item)
     };
     assert_eq!(plane(&[5, 1, 6, 7], &[42, 9, 7, 1]), (1, 1, 840));
@@ -166,7 +166,7 @@ mod vector {
 
     /// The kernel that `gather` takes, and the size of its items.
     fn kernel(case: &Case) -> (Option<Kernel>, usize) {
-        let plane = Plan::new(&case.shape, &case.strides, case.item, &mut { NO_AXES }).plane;
+        let plane = CopyPlan::new(&case.shape, &case.strides, case.item, &mut { NO_AXES }).plane;
         assert!(std::is_x86_feature_detected!("avx2"), "these tests need AVX2");
         (Kernel::choose(&plane), plane.item)
     }

@@ -6,7 +6,7 @@
 
 use super::LANE;
 use super::ops::Avx2;
-use crate::gather::plan::{Axis, Cursor, Plane};
+use crate::gather::plan::{CopyAxis, Cursor, Plane};
 
 /// The most lanes in a group. The work grows with its square.
 const MAX_LANES: usize = 4;
@@ -16,9 +16,9 @@ const NONE: u8 = 128;
 
 pub(in crate::gather) struct Shuffle {
     cpu: Avx2,
-    lines: Axis,
+    lines: CopyAxis,
     /// At least two groups long.
-    pixels: Axis,
+    pixels: CopyAxis,
     group: Group,
     /// The offset of each lane from the first item of its group.
     src: [isize; MAX_LANES],
@@ -30,17 +30,17 @@ pub(in crate::gather) struct Shuffle {
 impl Shuffle {
     pub(super) fn new(cpu: Avx2, plane: &Plane) -> Option<Self> {
         let &Plane { item, rows, columns } = plane;
-        Self::with_roles(cpu, item, Axis::ONE, rows, columns)
-            .or_else(|| Self::with_roles(cpu, item, Axis::ONE, columns, rows))
-            .or_else(|| Self::with_roles(cpu, item, rows, columns, Axis::ONE))
+        Self::with_roles(cpu, item, CopyAxis::ONE, rows, columns)
+            .or_else(|| Self::with_roles(cpu, item, CopyAxis::ONE, columns, rows))
+            .or_else(|| Self::with_roles(cpu, item, rows, columns, CopyAxis::ONE))
     }
 
     fn with_roles(
         cpu: Avx2,
         item: usize,
-        lines: Axis,
-        pixels: Axis,
-        channels: Axis,
+        lines: CopyAxis,
+        pixels: CopyAxis,
+        channels: CopyAxis,
     ) -> Option<Self> {
         let group =
             Group::new(item, channels.len).filter(|group| pixels.len >= 2 * group.pixels)?;

@@ -6,7 +6,7 @@
 
 use super::LANE;
 use super::ops::{Avx2, Vector};
-use crate::gather::plan::{Axis, Cursor, Plane};
+use crate::gather::plan::{CopyAxis, Cursor, Plane};
 
 const CACHE_LINE: usize = 64;
 
@@ -63,7 +63,7 @@ impl Transpose {
         let stream = self.streams(at.dst);
         if rows.src < 0 {
             at = at.along(rows, rows.len - 1);
-            rows = Axis { src: -rows.src, dst: -rows.dst, ..rows };
+            rows = CopyAxis { src: -rows.src, dst: -rows.dst, ..rows };
         }
 
         // A band is two blocks wide. The last blocks along either axis may overlap earlier ones.
@@ -114,7 +114,7 @@ impl Transpose {
 ///
 /// A lane is readable at each of `2 * N` steps along `columns` from `corner`.
 #[inline(always)]
-unsafe fn load_block<const N: usize>(cpu: Avx2, corner: Cursor, columns: Axis) -> [Vector; N] {
+unsafe fn load_block<const N: usize>(cpu: Avx2, corner: Cursor, columns: CopyAxis) -> [Vector; N] {
     let mut block = [cpu.zero(); N];
     for (i, vector) in block.iter_mut().enumerate() {
         let (low, high) = (corner.along(columns, i), corner.along(columns, N + i));
