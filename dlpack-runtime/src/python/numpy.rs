@@ -268,10 +268,4 @@ fn first_field(header: usize, is_padded: bool) -> usize {
 }
 
 #[cfg(test)]
-mod tests {
-    #[test]
-    fn the_first_field_is_padded_only_where_numpy_pads_it() {
-        let offsets = |is_padded| [8, 16, 20, 32].map(|size| super::first_field(size, is_padded));
-        assert_eq!((offsets(false), offsets(true)), ([8, 16, 20, 32], [8, 16, 24, 32]));
-    }
-}
+mod tests;

@@ -192,3 +192,6 @@ impl Layout {
         self.axes.clone()
     }
 }
+
+#[cfg(test)]
+mod tests;

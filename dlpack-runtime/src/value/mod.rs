@@ -6,6 +6,8 @@ mod dtype;
 pub(crate) mod element;
 mod extent;
 mod layout;
+#[cfg(test)]
+pub(crate) mod samples;
 mod stream;
 
 pub(crate) use axes::{Axes, MAX_RANK, Snapshot};

@@ -121,3 +121,6 @@ impl Descriptor {
         }
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,43 @@
+//! Reading an array: where its fields start, and the quick way against the general one.
+
+use alloc::vec::Vec;
+use core::marker::PhantomData;
+use core::ptr;
+
+use fastrand::Rng;
+
+use super::{Array, Fields, WARN_ON_WRITE, WRITEABLE, format};
+use crate::value::samples::{self, one_of};
+
+#[test]
+fn describe_usual_gives_what_describe_does() {
+    let dtypes = Vec::from_iter((0..=255).filter_map(format::dtype_of));
+    let (mut rng, mut taken) = (Rng::with_seed(5), 0);
+    for _ in 0..40_000 {
+        let dtype = one_of(&mut rng, &dtypes);
+        let (shape, strides) = samples::axes(&mut rng, i64::from(dtype.bits() / 8));
+        let [shape, strides] =
+            [shape, strides].map(|list| Vec::from_iter(list.into_iter().map(|n| n as isize)));
+        let fields = Fields {
+            data: samples::address(&mut rng).cast(),
+            rank: shape.len() as _,
+            shape: shape.as_ptr(),
+            strides: strides.as_ptr(),
+            base: ptr::null_mut(),
+            dtype: ptr::null(),
+            flags: one_of(&mut rng, &[0, WRITEABLE, WRITEABLE | WARN_ON_WRITE]),
+        };
+        let array = Array { fields, dtype, object: PhantomData };
+        let Some(quick) = array.describe_usual() else { continue };
+        let general = array.describe().ok().map(|general| general.summary());
+        assert_eq!(general, Some(quick.summary()), "{shape:?} {strides:?}");
+        taken += 1;
+    }
+    assert!(taken > 5_000, "only {taken} took the quick way");
+}
+
+#[test]
+fn the_first_field_is_padded_only_where_numpy_pads_it() {
+    let offsets = |is_padded| [8, 16, 20, 32].map(|size| super::first_field(size, is_padded));
+    assert_eq!((offsets(false), offsets(true)), ([8, 16, 20, 32], [8, 16, 24, 32]));
+}
