@@ -12,6 +12,7 @@ mod enums;
 mod expressions;
 mod fields;
 mod generics;
+mod hidden;
 mod hostile;
 mod inferred_sizes;
 mod lists;
