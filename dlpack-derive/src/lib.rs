@@ -1,5 +1,5 @@
 //! The macros of [`dlpack-runtime`](https://docs.rs/dlpack-runtime), which re-exports them and
-//! has the examples. Depend on that crate, not on this one.
+//! has the manual. Depend on that crate, not on this one.
 //!
 //! A macro here only says which field plays which role. It emits a constant description and thin
 //! calls into the runtime, and never `unsafe`.
@@ -42,6 +42,23 @@ use proc_macro::TokenStream;
 /// | `crate = path` | where `dlpack_runtime` is |
 ///
 /// An enum whose variants each hold one tensor exports the one that it holds.
+///
+/// ```
+/// use dlpack_runtime::IntoDlpack;
+///
+/// #[derive(IntoDlpack)]
+/// #[dlpack(shape = [height, width, 3])]
+/// struct Image {
+///     #[dlpack(data)]
+///     pixels: Vec<u8>,
+///     height: u32,
+///     width: u32,
+/// }
+///
+/// let tensor = Image { pixels: vec![0; 24], height: 2, width: 4 }.into_dlpack()?;
+/// assert_eq!(tensor.shape(), [2, 4, 3]);
+/// # Ok::<(), dlpack_runtime::Error>(())
+/// ```
 #[proc_macro_derive(IntoDlpack, attributes(dlpack))]
 pub fn into_dlpack(input: TokenStream) -> TokenStream {
     derives::expand(Derive::IntoDlpack, input.into()).into()
@@ -51,6 +68,23 @@ pub fn into_dlpack(input: TokenStream) -> TokenStream {
 ///
 /// It reads the same attributes as [`IntoDlpack`]. Each field needs a role, a place in a list, or
 /// `#[dlpack(default)]`. An enum whose variants each hold one tensor takes the first that fits.
+///
+/// ```
+/// use dlpack_runtime::{Buffer, FromDlpack, IntoDlpack};
+///
+/// #[derive(FromDlpack)]
+/// #[dlpack(shape = [side, side])]
+/// struct Square {
+///     #[dlpack(data)]
+///     values: Buffer<f32>,
+///     side: usize,
+/// }
+///
+/// let tensor = vec![1.0_f32; 9].into_builder().shape([3, 3]).build()?;
+/// let square = Square::from_dlpack(tensor)?;
+/// assert_eq!((square.side, square.values.len()), (3, 9));
+/// # Ok::<(), dlpack_runtime::Error>(())
+/// ```
 #[proc_macro_derive(FromDlpack, attributes(dlpack))]
 pub fn from_dlpack(input: TokenStream) -> TokenStream {
     derives::expand(Derive::FromDlpack, input.into()).into()
@@ -59,6 +93,17 @@ pub fn from_dlpack(input: TokenStream) -> TokenStream {
 /// Lets a type lend a read-only view of itself, even if it borrows or is not `Send`.
 ///
 /// It reads the same attributes as [`IntoDlpack`], which includes it: derive only one of the two.
+///
+/// ```
+/// use dlpack_runtime::AsDlpack;
+///
+/// #[derive(AsDlpack)]
+/// #[dlpack(shape = [_, 2])]
+/// struct Pairs<'a>(#[dlpack(data)] &'a [i32]);
+///
+/// assert_eq!(Pairs(&[1, 2, 3, 4, 5, 6]).as_dlpack()?.shape(), [3, 2]);
+/// # Ok::<(), dlpack_runtime::Error>(())
+/// ```
 #[proc_macro_derive(AsDlpack, attributes(dlpack))]
 pub fn as_dlpack(input: TokenStream) -> TokenStream {
     derives::expand(Derive::AsDlpack, input.into()).into()
@@ -67,6 +112,19 @@ pub fn as_dlpack(input: TokenStream) -> TokenStream {
 /// Lets a type lend a writable view of itself.
 ///
 /// It reads the same attributes as [`IntoDlpack`]. The storage must be writable.
+///
+/// ```
+/// use dlpack_runtime::AsDlpackMut;
+///
+/// #[derive(AsDlpackMut)]
+/// #[dlpack(shape = [2, 2])]
+/// struct Matrix(#[dlpack(data)] [f32; 4]);
+///
+/// let mut matrix = Matrix([0.0; 4]);
+/// matrix.as_dlpack_mut()?.into_slice::<f32>()?.fill(1.0);
+/// assert_eq!(matrix.0, [1.0; 4]);
+/// # Ok::<(), dlpack_runtime::Error>(())
+/// ```
 #[proc_macro_derive(AsDlpackMut, attributes(dlpack))]
 pub fn as_dlpack_mut(input: TokenStream) -> TokenStream {
     derives::expand(Derive::AsDlpackMut, input.into()).into()
@@ -76,6 +134,22 @@ pub fn as_dlpack_mut(input: TokenStream) -> TokenStream {
 ///
 /// The struct must be `bytemuck::Pod`. With `#[repr(C)]` its fields become the tensor's last axis.
 /// A `#[repr(transparent)]` newtype adds no axis. The options are `crate` and `bound`.
+///
+/// ```
+/// use dlpack_runtime::{DataType, Element, IntoDlpack};
+///
+/// #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable, Element)]
+/// #[repr(C)]
+/// struct Rgb {
+///     r: u8,
+///     g: u8,
+///     b: u8,
+/// }
+///
+/// let tensor = vec![Rgb { r: 1, g: 2, b: 3 }; 5].into_dlpack()?;
+/// assert_eq!((tensor.dtype(), tensor.shape()), (DataType::U8, &[5, 3][..]));
+/// # Ok::<(), dlpack_runtime::Error>(())
+/// ```
 #[proc_macro_derive(Element, attributes(dlpack))]
 pub fn element(input: TokenStream) -> TokenStream {
     derives::expand(Derive::Element, input.into()).into()

@@ -21,6 +21,84 @@
 //! # Ok::<(), dlpack_runtime::Error>(())
 //! ```
 //!
+//! The attributes say which field plays which role. An export moves the value into the tensor, which
+//! drops it when the last consumer is done. An import checks the tensor against the type, and the
+//! [`Buffer`] then keeps the producer's memory alive. A `Vec` can be exported too, but cannot hold
+//! foreign memory.
+//!
+//! # Say what shape you need
+//!
+//! A list names the axes. An import fills the fields that it names, and refuses a tensor that does
+//! not fit. A refusal says why, and hands the tensor back.
+//!
+//! ```
+//! use dlpack_runtime::{Buffer, FromDlpack, IntoDlpack};
+//!
+//! #[derive(Debug, FromDlpack)]
+//! #[dlpack(shape = [height, width, 3])]
+//! struct Image {
+//!     #[dlpack(data)]
+//!     pixels: Buffer<u8>,
+//!     height: usize,
+//!     width: usize,
+//! }
+//!
+//! let grey = vec![0_u8; 24].into_builder().shape([4, 6]).build()?;
+//! let refused = Image::from_dlpack(grey).unwrap_err();
+//! assert!(refused.to_string().contains("expected uint8[height, width, 3], got uint8[4, 6]"));
+//!
+//! let colour = refused.into_inner().into_builder().shape([4, 2, 3]).build()?;
+//! let image = Image::from_dlpack(colour)?;
+//! assert_eq!((image.height, image.width, image.pixels.len()), (4, 2, 24));
+//! # Ok::<(), dlpack_runtime::Error>(())
+//! ```
+//!
+//! # Lend, and borrow
+//!
+//! A value that you keep can lend itself as a view. A type whose data is a slice imports from one.
+//!
+//! ```
+//! use dlpack_runtime::{AsDlpackMut, FromDlpack};
+//!
+//! #[derive(FromDlpack)]
+//! #[dlpack(shape = [_])]
+//! struct Samples<'a>(#[dlpack(data)] &'a mut [f32]);
+//!
+//! let mut values = vec![1.0_f32, 2.0];
+//! Samples::from_dlpack(values.as_dlpack_mut()?)?.0.reverse();
+//! assert_eq!(values, [2.0, 1.0]);
+//! # Ok::<(), dlpack_runtime::Error>(())
+//! ```
+//!
+//! # Python
+//!
+//! With the feature `python`, a type with `#[dlpack(python)]` can be an argument or the result of a
+//! PyO3 function. It takes any array that speaks DLPack or the buffer protocol. The manual's page on
+//! [Python](manual::python) starts with a whole function.
+//!
+//! # Safety
+//!
+//! Safe code cannot reach undefined behaviour through this crate, as long as foreign code leaves
+//! alone the memory that Rust has borrowed. DLPack cannot enforce that, so read
+//! [What is trusted](manual::safety#what-is-trusted) before you hold another library's tensor.
+//!
+//! # The manual
+//!
+//! | page | covers |
+//! | --- | --- |
+//! | [Attributes](manual::attributes) | shapes, strides, copies, run-time dtypes, checks, enums and builders |
+//! | [Storage and elements](manual::storage) | what the `data` may be, and what it may hold |
+//! | [Python](manual::python) | arguments, results, errors, aliasing and threads |
+//! | [Frameworks](manual::frameworks) | what each Python framework shares, copies or refuses |
+//! | [Coming from rust-numpy](manual::rust_numpy) | the same jobs, done with this crate |
+//! | [Adapters](manual::adapters) | ndarray, image, Arrow, candle and other Rust libraries |
+//! | [Devices and streams](manual::devices) | GPU memory |
+//! | [Safety](manual::safety) | what is guaranteed, and what is trusted |
+//! | [Performance](manual::performance) | what a crossing costs |
+//! | [Architecture](manual::architecture) | how the crates are built |
+//!
+//! # The items
+//!
 //! | to | see |
 //! | --- | --- |
 //! | describe your type | the attributes of the `IntoDlpack` derive |
@@ -85,6 +163,10 @@ pub mod python;
 #[doc(hidden)]
 #[path = "macro_support/mod.rs"]
 pub mod __private;
+
+// The workspace's tests run the manual's examples, each with the libraries that it needs.
+#[cfg(all(doc, not(doctest)))]
+pub mod manual;
 
 #[allow(unused_imports, reason = "each adapter is optional")]
 pub use adapters::*;
