@@ -5,6 +5,7 @@ use std::fs::File;
 use std::path::PathBuf;
 
 use dlpack_runtime::ManagedTensor;
+use dlpack_runtime::python::Torch;
 use dlpack_runtime::safetensors::Checkpoint;
 use pyo3::prelude::*;
 
@@ -15,4 +16,10 @@ pub fn map_checkpoint(path: PathBuf) -> PyResult<BTreeMap<String, ManagedTensor>
     // SAFETY: the caller keeps the file unchanged, as every loader that maps one requires.
     let checkpoint = unsafe { Checkpoint::map(&file) }?;
     checkpoint.tensors().map(|(name, tensor)| Ok((name.into(), tensor?))).collect()
+}
+
+/// Copies each weight into a `torch.Tensor`. Unlike a bare tensor, that serves `F4` weights too.
+#[pyfunction]
+pub fn copy_checkpoint(path: PathBuf) -> PyResult<BTreeMap<String, Torch<ManagedTensor>>> {
+    Ok(map_checkpoint(path)?.into_iter().map(|(name, weight)| (name, Torch(weight))).collect())
 }

@@ -6,5 +6,8 @@ mod encoder;
 #[pyo3::pymodule]
 mod models {
     #[pymodule_export]
-    use super::{checkpoint::map_checkpoint, encoder::Encoder};
+    use super::{
+        checkpoint::{copy_checkpoint, map_checkpoint},
+        encoder::Encoder,
+    };
 }

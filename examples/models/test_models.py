@@ -53,6 +53,19 @@ def test_a_write_from_pytorch_neither_crashes_nor_alters_the_file(checkpoint, tm
     assert hashlib.sha256(path.read_bytes()).digest() == digest
 
 
+def test_four_bit_weights_equal_what_safetensors_loads(tmp_path):
+    path = tmp_path / "model.safetensors"
+    pairs = torch.arange(6, dtype=torch.uint8).reshape(2, 3)
+    safetensors.torch.save_file({"w": pairs.view(torch.float4_e2m1fn_x2)}, path)
+    assert models.map_checkpoint(path)["w"].shape == (2, 6)
+    ours, theirs = (
+        models.copy_checkpoint(path)["w"],
+        safetensors.torch.load_file(path)["w"],
+    )
+    assert (ours.dtype, ours.shape) == (theirs.dtype, theirs.shape)
+    assert ours.view(torch.uint8).equal(theirs.view(torch.uint8))
+
+
 def test_a_truncated_checkpoint_is_refused(checkpoint, tmp_path):
     path = tmp_path / "model.safetensors"
     path.write_bytes(checkpoint.read_bytes()[:100_000])

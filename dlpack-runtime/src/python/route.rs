@@ -174,7 +174,7 @@ fn framework(class: &Bound<'_, PyType>) -> PyResult<Option<Framework>> {
     let (Some(module), name) = (module, class.name()?) else { return Ok(None) };
     let module = module.to_string_lossy();
     Ok(match (module.split('.').next().unwrap_or_default(), &*name.to_string_lossy()) {
-        ("numpy", "ndarray") => Some(Framework::Numpy),
+        ("numpy", "ndarray" | "generic") => Some(Framework::Numpy),
         ("torch", "Tensor") => Some(Framework::Torch),
         ("jax" | "jaxlib", "Array" | "ArrayImpl") => Some(Framework::Jax),
         ("tensorflow", "Tensor" | "EagerTensor" | "Variable") => Some(Framework::Tensorflow),

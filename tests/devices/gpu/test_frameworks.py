@@ -224,3 +224,10 @@ def test_python_runs_while_a_deleter_waits_for_the_device(worker, other_worker):
     finally:
         sys.setswitchinterval(interval)
         thread.join()
+
+
+def test_the_remedy_for_read_only_memory_in_jax_works(jax, torch, worker):
+    x = rust.read_only(worker.upload([1.0, 2.0]))
+    with pytest.raises(BufferError, match=r"torch\.from_dlpack\(x\)\.clone\(\)"):
+        jax.numpy.from_dlpack(x)
+    assert jax.numpy.from_dlpack(torch.from_dlpack(x).clone()).tolist() == [1.0, 2.0]

@@ -61,3 +61,10 @@ def test_each_read_of_a_tensors_elements_waits_first(read):
         assert recorder.take() == ["host waits for 0x70"]
     with pytest.raises(TypeError, match="cuda_managed"):
         read(rust.Recorder().tensor(ADDRESS, (MANAGED, 0), hooks=False))
+
+
+def test_the_remedy_for_a_legacy_consumer_works():
+    x = rust.read_only(rust.Recorder().tensor(ADDRESS, (MANAGED, 0)))
+    with pytest.raises(BufferError, match=r"numpy\.from_dlpack\(x, copy=True\)"):
+        x.__dlpack__()
+    assert rust.read_on_host(np.from_dlpack(x, copy=True).__dlpack__()) == [1, 2, 3, 4]

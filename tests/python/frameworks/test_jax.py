@@ -1,11 +1,14 @@
 """What only JAX does."""
 
+import re
+
 import jax
 import numpy as np
 import probe
 import pytest
 import torch
 from support.counting import owned
+from support.process import exits_cleanly
 
 
 @pytest.mark.parametrize("dtype", ["int64", "uint64", "float64", "complex128"])
@@ -35,3 +38,43 @@ def test_a_deleted_array_raises_its_own_error():
     x.delete()
     with pytest.raises(RuntimeError, match="deleted"):
         probe.describe(x)
+
+
+@pytest.mark.parametrize("kind", ["class", "float32", "bfloat16"])
+def test_each_remedy_for_read_only_data_works(kind):
+    if kind == "class":
+        x = probe.Grid([1, 2, 3, 4])
+    else:
+        data = np.array([1, 2, 3, 4], jax.numpy.dtype(kind)).tobytes()
+        x, _ = probe.export(data, kind, ((2, 2), (2, 1), 0), read_only=True)
+    with pytest.raises(BufferError, match="read-only") as raised:
+        jax.numpy.from_dlpack(x)
+    _, as_array, as_capsule = re.findall("`(.*?)`", str(raised.value))
+    names = {"jax": jax, "numpy": np, "x": x}
+
+    array = eval(as_array, names)
+    assert isinstance(array, jax.Array)
+    assert array.tolist() == [[1, 2], [3, 4]]
+    assert torch.from_dlpack(eval(as_capsule, names)).tolist() == [[1, 2], [3, 4]]
+
+
+def test_like_shares_on_the_arguments_device():
+    exits_cleanly("""
+        import jax, numpy as np, probe
+        from support.counting import owned, ramp
+
+        jax.config.update("jax_num_cpu_devices", 2)
+        for device in jax.devices("cpu"):
+            x = jax.device_put(ramp(2, 3), device)
+            result, address = owned(ramp(2, 3), to=x)
+            assert (result.device, result.unsafe_buffer_pointer()) == (device, address)
+            assert (x + result).tolist() == (2 * ramp(2, 3)).tolist()
+            assert probe.give(x, x).unsafe_buffer_pointer() == x.unsafe_buffer_pointer()
+            copied = probe.give(ramp(2, 3)[::-1], x)
+            assert (copied.device, copied.tolist()) == (device, ramp(2, 3)[::-1].tolist())
+
+        # This has no one device.
+        mesh = jax.sharding.Mesh(jax.devices("cpu"), "rows")
+        split = jax.device_put(x, jax.NamedSharding(mesh, jax.P("rows")))
+        assert owned(ramp(2), to=split)[0].device == jax.devices("cpu")[0]
+    """)

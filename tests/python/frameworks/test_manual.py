@@ -82,4 +82,7 @@ def test_a_dtype_both_ways(framework, dtype):
 @every_dtype
 def test_a_dtype_in_a_wrapper(framework, wrapper, dtype):
     _, expected = expected_outcomes(framework, dtype)
+    if (wrapper, dtype) == ("Torch", "float4_e2m1fn"):
+        # As the note under the table says. test_float4.py compares the values.
+        expected = "narrowed"
     assert outcomes.dtype_out_of_rust(framework, dtype, wrapper) == expected

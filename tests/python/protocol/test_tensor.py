@@ -106,7 +106,7 @@ def test_an_empty_tensor_has_null_data():
 def test_read_only_data_needs_a_versioned_capsule_or_a_copy():
     x, at = owned(ramp(3), read_only=True)
     assert capi.peek(routes.versioned_capsule(x)).flags == capi.READ_ONLY
-    with pytest.raises(BufferError, match="read-only.*`copy=True`"):
+    with pytest.raises(BufferError, match=r"read-only.*__dlpack__\(copy=True\)"):
         x.__dlpack__()
     copy = capi.peek(x.__dlpack__(copy=True))
     assert copy.tensor.address != at

@@ -57,8 +57,16 @@ impl<'py> Request<'_, 'py> {
         }
         let is_legacy = max_version.is_none_or(|(major, _)| major < 1);
         if is_legacy && descriptor.is_read_only() && !copy && !for_reader {
+            // JAX passes no `copy` on, so the copy must be made before it asks.
+            let remedy = match descriptor.is_on_host() {
+                true => {
+                    "go through a copy in NumPy, as in `jax.numpy.asarray(numpy.array(x))`, or pass `x.__dlpack__(copy=True)` where a capsule is taken"
+                }
+                false if reaches_cpu => "pass a copy, such as `numpy.from_dlpack(x, copy=True)`",
+                false => "pass a copy on that device, such as `torch.from_dlpack(x).clone()`",
+            };
             return Err(refusal!(
-                "expected `max_version=(1, 0)` or later, because a legacy capsule cannot say that this tensor is read-only: pass `copy=True`, go through `numpy.array(x)`, or return it from Rust in a framework wrapper such as `Jax<T>`"
+                "expected `max_version=(1, 0)` or later, because a legacy capsule cannot say that this tensor is read-only: {remedy}"
             ));
         }
 

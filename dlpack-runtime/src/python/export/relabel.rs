@@ -6,8 +6,10 @@ use alloc::sync::Arc;
 use pyo3::prelude::*;
 
 use super::Shared;
+use crate::error::error;
 use crate::tensor::{CustomOwner, Descriptor, Owner};
-use crate::{Device, DeviceOwner, Error, ManagedTensor};
+use crate::value::Layout;
+use crate::{DataType, Device, DeviceOwner, Error, ManagedTensor, ffi};
 
 struct Original(Arc<Shared>);
 
@@ -20,8 +22,17 @@ impl CustomOwner for Original {
 impl Shared {
     /// Pinned or managed memory as CPU memory, once no device is working on it.
     pub(in crate::python) fn on_cpu(self: Arc<Self>, py: Python<'_>) -> Result<Arc<Self>, Error> {
-        let tensor = self.descriptor();
-        if tensor.device() == Device::CPU {
+        self.on_nth_cpu(py, 0)
+    }
+
+    /// Likewise with this id. JAX can split the CPU into several devices.
+    pub(in crate::python) fn on_nth_cpu(
+        self: Arc<Self>,
+        py: Python<'_>,
+        id: i32,
+    ) -> Result<Arc<Self>, Error> {
+        let (tensor, cpu) = (self.descriptor(), Device::new(ffi::kDLCPU, id));
+        if tensor.device() == cpu {
             return Ok(self);
         } else if tensor.device().is_managed() {
             self.synchronize(py)?;
@@ -29,9 +40,29 @@ impl Shared {
             tensor.check_host()?;
         }
         let (dtype, padded, layout) = (tensor.dtype(), tensor.is_padded(), tensor.layout().clone());
-        let label = Descriptor::with_padding(tensor.first(), Device::CPU, dtype, padded, layout)?;
+        let label = Descriptor::with_padding(tensor.first(), cpu, dtype, padded, layout)?;
         // SAFETY: only the device differs. The host may read pinned memory, and managed memory now that
         // it is idle. Python is trusted to start no work that conflicts with a read.
+        Ok(unsafe { self.relabel(label) })
+    }
+
+    /// Packed four-bit elements as pairs along the last axis, which is then half as long.
+    pub(in crate::python) fn in_pairs(self: Arc<Self>) -> Result<Arc<Self>, Error> {
+        let tensor = self.descriptor();
+        let (dtype, mut shape) = (tensor.dtype(), tensor.layout().shape().to_vec());
+        let is_packed = dtype.element_bits() == 4 && !tensor.is_padded();
+        let Some(last) = shape.last_mut().filter(|last| is_packed && **last % 2 == 0) else {
+            return Err(error!(
+                DataType,
+                "expected packed {dtype} with a last axis of even size, because PyTorch holds it in pairs, got {tensor}: pack it, and reshape or pad that axis"
+            ));
+        };
+        *last /= 2;
+        let pair = DataType::new(dtype.code(), dtype.bits(), 2 * dtype.lanes());
+        let label =
+            Descriptor::new(tensor.first(), tensor.device(), pair, Layout::row_major(&shape)?)?;
+        // SAFETY: packed elements are row-major with no gaps, so half as many pairs fill the same bytes,
+        // on the same device.
         Ok(unsafe { self.relabel(label) })
     }
 

@@ -16,7 +16,7 @@ use crate::python::protocol::within;
 use crate::python::route::{Kind, Route};
 use crate::python::{Tensor, format, numpy};
 use crate::tensor::Descriptor;
-use crate::{DataType, Device};
+use crate::{DataType, Device, ffi};
 
 /// What JAX and TensorFlow need. Below it JAX copies, and TensorFlow aborts.
 const XLA_ALIGNMENT: usize = 64;
@@ -56,6 +56,10 @@ pub(super) fn torch(py: Python<'_>, shared: Arc<Shared>) -> PyResult<Bound<'_, P
         shared = shared.on_cpu(py)?;
     }
 
+    if shared.descriptor().dtype() == DataType::F4_E2M1FN {
+        shared = shared.in_pairs()?;
+    }
+
     let descriptor = shared.descriptor();
     // The table leaks a tensor that it refuses, so it gets only dtypes that PyTorch is sure to
     // have.
@@ -89,8 +93,8 @@ pub(super) fn torch(py: Python<'_>, shared: Arc<Shared>) -> PyResult<Bound<'_, P
 }
 
 /// On the CPU, JAX never writes to memory that it borrowed, so read-only data is shared. On a GPU it
-/// may reuse the memory of an argument that is donated.
-pub(super) fn jax(py: Python<'_>, shared: Arc<Shared>) -> PyResult<Bound<'_, PyAny>> {
+/// may reuse the memory of an argument that is donated. Host data goes to the CPU device `cpu`.
+pub(super) fn jax(py: Python<'_>, shared: Arc<Shared>, cpu: i32) -> PyResult<Bound<'_, PyAny>> {
     let tensor = shared.descriptor();
     let dtype = tensor.dtype();
     if [DataType::I64, DataType::U64, DataType::F64, DataType::COMPLEX128].contains(&dtype)
@@ -101,7 +105,7 @@ pub(super) fn jax(py: Python<'_>, shared: Arc<Shared>) -> PyResult<Bound<'_, PyA
     let layout = tensor.layout();
     let is_dense = layout.below() == 0 && !layout.has_gaps() && !layout.may_overlap();
     let is_placed = !tensor.device().is_host()
-        || (tensor.device() == Device::CPU && is_aligned(tensor, XLA_ALIGNMENT));
+        || (tensor.device().kind() == ffi::kDLCPU && is_aligned(tensor, XLA_ALIGNMENT));
     let shared = share_or_copy(
         py,
         shared,
@@ -109,6 +113,8 @@ pub(super) fn jax(py: Python<'_>, shared: Arc<Shared>) -> PyResult<Bound<'_, PyA
         "JAX",
         "a layout with no gaps, overlaps or negative strides",
     )?;
+    let shared =
+        if shared.descriptor().device().is_host() { shared.on_nth_cpu(py, cpu)? } else { shared };
     let must_copy = shared.descriptor().is_read_only() && !shared.descriptor().device().is_host();
     let tensor = Tensor::for_reader(py, shared)?;
     if !must_copy {
@@ -120,6 +126,21 @@ pub(super) fn jax(py: Python<'_>, shared: Arc<Shared>) -> PyResult<Bound<'_, PyA
         // As for PyTorch, the copy must be done before the memory's owner is dropped.
         array.call_method0("copy")?.call_method0("block_until_ready")
     })
+}
+
+/// The id of the one CPU device that has a JAX array, or else of the first.
+pub(super) fn jax_cpu_of(array: &Bound<'_, PyAny>) -> PyResult<i32> {
+    let py = array.py();
+    let sharding = array.getattr(intern!(py, "sharding"))?;
+    let devices = sharding.getattr(intern!(py, "addressable_devices"))?;
+    match devices.try_iter()?.next().transpose()? {
+        Some(device)
+            if devices.len()? == 1 && device.getattr(intern!(py, "platform"))?.eq("cpu")? =>
+        {
+            device.getattr(intern!(py, "local_hardware_id"))?.extract()
+        }
+        _ => Ok(0),
+    }
 }
 
 /// Like JAX, TensorFlow never writes to memory that it borrowed.

@@ -44,7 +44,7 @@ wrappers! {
     /// ```
     Numpy
     /// Returns a `torch.Tensor`. It copies data that is read-only, misaligned or has negative
-    /// strides.
+    /// strides. `float4_e2m1fn` becomes `float4_e2m1fn_x2`, with half the last axis.
     Torch
     /// Returns a `jax.Array`. It copies host data that is not dense and aligned to 64 bytes, and
     /// read-only data on a device. It raises `TypeError` for a 64-bit dtype unless `jax_enable_x64` is set.
@@ -61,7 +61,8 @@ wrappers! {
 /// [`Arg`](super::Arg) or a `Bound`.
 ///
 /// It shares or copies as that framework's wrapper does, such as [`Torch`]. If the argument belongs
-/// to none of the five, the result is a [`Tensor`]. The [module](super) has an example.
+/// to none of the five, the result is a [`Tensor`]. A NumPy scalar counts as NumPy's. Host data goes to the
+/// argument's device if that is one of JAX's CPU devices. The [module](super) has an example.
 ///
 /// # Errors
 ///
@@ -74,6 +75,7 @@ pub fn like<'py>(
     let py = argument.py();
     let shared = Shared::new(py, value.into_dlpack()?)?;
     match Kind::of(argument)?.framework {
+        Some(Framework::Jax) => convert::jax(py, shared, convert::jax_cpu_of(argument)?),
         Some(framework) => give(py, framework, shared),
         None => Ok(Tensor::new(py, shared)?.into_any()),
     }
@@ -84,7 +86,7 @@ fn give(py: Python<'_>, framework: Framework, shared: Arc<Shared>) -> PyResult<B
     match framework {
         Framework::Numpy => convert::numpy(py, shared),
         Framework::Torch => convert::torch(py, shared),
-        Framework::Jax => convert::jax(py, shared),
+        Framework::Jax => convert::jax(py, shared, 0),
         Framework::Tensorflow => convert::tensorflow(py, shared),
         Framework::Cupy => convert::cupy(py, shared),
     }
