@@ -12,6 +12,7 @@ mod headers;
 mod layout_model;
 mod managed_memory;
 mod mutable;
+mod raw_parts;
 mod values;
 
 use dlpack_test_support::allocator::Counting;

@@ -18,8 +18,3 @@ pub mod ndarray;
 mod ort;
 #[cfg(feature = "safetensors")]
 pub mod safetensors;
-
-#[cfg(any(feature = "ndarray", feature = "nalgebra"))]
-mod bools;
-#[cfg(any(feature = "ndarray", feature = "nalgebra"))]
-mod strided;

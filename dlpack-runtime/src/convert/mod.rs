@@ -4,7 +4,9 @@ mod device_slices;
 pub(crate) mod export;
 mod fields;
 pub(crate) mod import;
+mod raw_parts;
 mod shared;
+pub(crate) mod strided;
 
 pub use fields::{
     Failure, FromIntegers, Integer, Integers, device_of, dtype_of, integer, integers,

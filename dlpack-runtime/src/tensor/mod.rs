@@ -22,6 +22,7 @@
 
 mod accessors;
 mod allocation;
+mod bools;
 mod copy;
 mod descriptor;
 mod export;
@@ -33,6 +34,7 @@ mod teardown;
 mod view;
 
 pub(crate) use allocation::Allocation;
+pub(crate) use bools::check_each_bool;
 #[cfg(feature = "std")]
 pub(crate) use copy::CopyRunner;
 pub use descriptor::Descriptor;

@@ -6,8 +6,8 @@ use nalgebra::{
 };
 
 use super::is_vector;
-use crate::adapters::strided::{Gaps, Outgoing};
 use crate::convert::export::{Metadata, Storage, exports};
+use crate::convert::strided::{Gaps, Outgoing};
 use crate::signature::{Access, Signature};
 use crate::tensor::{Link, Loan, Region};
 use crate::{Device, Element, Error};

@@ -11,9 +11,9 @@ use nalgebra::{
 
 use super::export::{Inline, OnHeap};
 use super::is_vector;
-use crate::adapters::strided::{Strided, own_shape};
 use crate::convert::export::Storage;
 use crate::convert::import::{Adopt, CopyIn, Fill, Importable, Incoming, imports};
+use crate::convert::strided::{Strided, own_shape};
 use crate::signature::Signature;
 use crate::tensor::Descriptor;
 use crate::value::Order;

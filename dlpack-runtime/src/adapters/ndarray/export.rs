@@ -2,8 +2,8 @@
 
 use ndarray::{ArcArray, Array, ArrayRef, ArrayView, ArrayViewMut, CowArray, Dimension};
 
-use crate::adapters::strided::{Gaps, Outgoing};
 use crate::convert::export::{self, Metadata, Storage, exports};
+use crate::convert::strided::{Gaps, Outgoing};
 use crate::signature::{Access, Signature};
 use crate::tensor::{Link, Loan};
 use crate::{AsDlpack, AsDlpackMut, Device, Element, Error, TensorView, TensorViewMut};

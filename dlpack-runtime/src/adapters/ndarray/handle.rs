@@ -8,9 +8,9 @@ use ndarray::{ArrayRef, ArrayView, ArrayViewMut, Dimension};
 
 use super::export::outgoing;
 use super::import::{empty, view, view_mut};
-use crate::adapters::strided::{Gaps, Outgoing, own_shape};
 use crate::convert::export::{Metadata, Storage, exports};
 use crate::convert::import::{Adopt, Fill, Importable, Incoming, imports};
+use crate::convert::strided::{Gaps, Outgoing, own_shape};
 use crate::signature::{Access, Signature};
 use crate::tensor::{Allocation, Lender, Link, Loan, Owner};
 use crate::{Device, Element, Error, ManagedTensor};

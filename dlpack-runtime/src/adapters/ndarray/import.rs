@@ -9,8 +9,8 @@ use ndarray::{
 };
 
 use super::export::outgoing;
-use crate::adapters::strided::{Gaps, Strided, own_shape};
 use crate::convert::import::{Adopt, CopyIn, Fill, Incoming, importable, imports};
+use crate::convert::strided::{Gaps, Strided, own_shape};
 use crate::error::error;
 use crate::tensor::Descriptor;
 use crate::{Element, Error, Source, TensorView, TensorViewMut};

@@ -3,17 +3,16 @@
 use core::marker::PhantomData;
 use core::ptr::NonNull;
 
-use super::bools::check_each_bool;
-use crate::convert::import::{Fill, Incoming, Source};
+use super::import::{Fill, Incoming, Source};
 use crate::error::Error;
 use crate::signature::{Access, Signature};
-use crate::tensor::{Address, Descriptor, Link, Loan};
+use crate::tensor::{Address, Descriptor, Link, Loan, check_each_bool};
 use crate::value::{Device, Element, ElementAxes, ElementType, Layout};
 
 /// Checks that a tensor has the dtype and the axes of an array of `T`s, with `rank` axes of its own if
 /// that is fixed. Returns the sizes of those axes.
 #[inline]
-pub(super) fn own_shape<T: Element, S: Source>(
+pub(crate) fn own_shape<T: Element, S: Source>(
     source: &Incoming<S>,
     rank: Option<usize>,
     fill: Fill,
@@ -24,9 +23,27 @@ pub(super) fn own_shape<T: Element, S: Source>(
     Ok(&shape[..rank])
 }
 
+/// The layout of an array of `T`s with `rank` axes of its own. `axis` gives each size and stride in `T`s.
+#[inline]
+pub(super) fn layout_of<T: Element>(
+    rank: usize,
+    axis: impl Fn(usize) -> (i64, i64),
+) -> Result<Layout, Error> {
+    let item = ElementType::of::<T>();
+    let trailing = item.axes.sizes();
+    Layout::new(rank + trailing.len(), |k, packed| match k.checked_sub(rank) {
+        Some(k) => (trailing[k] as i64, packed),
+        None => {
+            let (size, stride) = axis(k);
+            // A stride that saturates is refused, if it matters.
+            (size, stride.saturating_mul(item.axes.scalars() as i64))
+        }
+    })
+}
+
 /// Whose the memory between an array's elements is.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Gaps {
+pub(crate) enum Gaps {
     /// The array's: it is initialised, and borrowed along with the elements.
     Own,
     /// A producer's: it is initialised and frozen.
@@ -36,31 +53,22 @@ pub(super) enum Gaps {
 }
 
 /// An array on its way out. Sizes and strides count `T`s.
-pub(super) struct Outgoing<'s, T> {
-    pub(super) first: *const T,
-    pub(super) shape: &'s [usize],
-    pub(super) strides: &'s [isize],
-    pub(super) device: Device,
-    pub(super) gaps: Gaps,
+pub(crate) struct Outgoing<'s, T> {
+    pub(crate) first: *const T,
+    pub(crate) shape: &'s [usize],
+    pub(crate) strides: &'s [isize],
+    pub(crate) device: Device,
+    pub(crate) gaps: Gaps,
 }
 
 impl<T: Element> Outgoing<'_, T> {
     #[inline]
     fn layout(&self) -> Result<Layout, Error> {
-        let item = ElementType::of::<T>();
-        let (outer, trailing) = (self.shape.len(), item.axes.sizes());
-        Layout::new(outer + trailing.len(), |k, packed| match k.checked_sub(outer) {
-            Some(k) => (trailing[k] as i64, packed),
-            // A stride that saturates is refused, if it matters.
-            None => (
-                self.shape[k] as i64,
-                (self.strides[k] as i64).saturating_mul(item.axes.scalars() as i64),
-            ),
-        })
+        layout_of::<T>(self.shape.len(), |k| (self.shape[k] as i64, self.strides[k] as i64))
     }
 
     /// Whether the array has exactly the elements of `tensor`.
-    pub(super) fn is(&self, tensor: &Descriptor) -> bool {
+    pub(crate) fn is(&self, tensor: &Descriptor) -> bool {
         let same_start =
             tensor.span_bytes() == 0 || tensor.first().base.addr() == self.first.addr();
         same_start
@@ -73,7 +81,7 @@ impl<T: Element> Outgoing<'_, T> {
     /// The fields describe valid `T`s on the host, and their gaps, for which the promises of
     /// [`Loan::new`] hold.
     #[inline]
-    pub(super) unsafe fn lend(self, writable: bool, link: Link<'_>) -> Result<Loan<'_>, Error> {
+    pub(crate) unsafe fn lend(self, writable: bool, link: Link<'_>) -> Result<Loan<'_>, Error> {
         let (item, layout) = (ElementType::of::<T>(), self.layout()?);
         let first = Address::at(self.first.cast_mut().cast());
         let mut descriptor = Descriptor::new(first, self.device, item.dtype, layout)?;
@@ -99,7 +107,7 @@ impl<T: Element> Outgoing<'_, T> {
 }
 
 /// A host tensor whose elements are proved to be whole, aligned and valid `T`s.
-pub(super) struct Strided<'d, T> {
+pub(crate) struct Strided<'d, T> {
     tensor: &'d Descriptor,
     element: PhantomData<T>,
 }
@@ -109,7 +117,7 @@ impl<'d, T: Element> Strided<'d, T> {
     ///
     /// The memory is alive, and nothing writes to it during the call.
     #[inline]
-    pub(super) unsafe fn new(tensor: &'d Descriptor) -> Result<Self, Error> {
+    pub(crate) unsafe fn new(tensor: &'d Descriptor) -> Result<Self, Error> {
         let (item, layout) = (ElementType::of::<T>(), tensor.layout());
         tensor.check_host()?;
         tensor.check_dtype(&item, false)?;
@@ -132,7 +140,7 @@ impl<'d, T: Element> Strided<'d, T> {
     ///
     /// As for [`new`](Self::new).
     #[inline]
-    pub(super) unsafe fn new_mut(tensor: &'d Descriptor) -> Result<Self, Error> {
+    pub(crate) unsafe fn new_mut(tensor: &'d Descriptor) -> Result<Self, Error> {
         // SAFETY: the caller's promise is the same.
         let strided = unsafe { Self::new(tensor) }?;
         tensor.check_writable_as(&ElementType::of::<T>())?;
@@ -141,14 +149,14 @@ impl<'d, T: Element> Strided<'d, T> {
 
     /// The lowest element, or an aligned address if there is none.
     #[inline]
-    pub(super) fn lowest(&self) -> NonNull<T> {
+    pub(crate) fn lowest(&self) -> NonNull<T> {
         NonNull::new(self.tensor.start().base.cast()).unwrap_or(NonNull::dangling())
     }
 
     /// Each size with its stride in `T`s. The strides of an empty tensor are zero, so that no step
     /// leaves its address.
     #[inline]
-    pub(super) fn axes(&self) -> impl ExactSizeIterator<Item = (usize, isize)> {
+    pub(crate) fn axes(&self) -> impl ExactSizeIterator<Item = (usize, isize)> {
         let layout = self.tensor.layout();
         let (scalars, empty) = (T::AXES.scalars() as i64, layout.count() == 0);
         let outer = layout.axes().take(layout.rank() - T::AXES.rank());

@@ -2,8 +2,9 @@
 
 use alloc::vec::Vec;
 
+use super::allocation::Allocation;
+use super::descriptor::{Descriptor, check_bools};
 use crate::error::Error;
-use crate::tensor::{Allocation, Descriptor, check_bools};
 use crate::value::Layout;
 
 /// Checks that each element is a valid `bool`, in a time that the span bounds.
@@ -11,7 +12,7 @@ use crate::value::Layout;
 /// # Safety
 ///
 /// The tensor has elements of one byte, which are on the host, alive, and not written during the call.
-pub(super) unsafe fn check_each_bool(tensor: &Descriptor) -> Result<(), Error> {
+pub(crate) unsafe fn check_each_bool(tensor: &Descriptor) -> Result<(), Error> {
     let (layout, lowest) = (tensor.layout(), tensor.start().base);
     if !tensor.has_private_gaps() && layout.span() <= layout.count() {
         // SAFETY: the caller vouches for the elements, and the gaps are not private.
