@@ -114,7 +114,8 @@
 //! | `derive` (default) | the macros |
 //! | `python` | the module `python`: arguments and results for PyO3 |
 //! | `ndarray`, `nalgebra`, `image`, `arrow`, `bytes`, `safetensors`, `candle`, `ort`, `cudarc` | conversions for that library's types |
-//! | `half`, `num-complex` | their types as elements |
+//! | `half`, `num-complex`, `rgb` | their types as elements |
+//! | `serde` | [`Buffer`] and [`BufferMut`] as sequences |
 //! | `smallvec` | `SmallVec` as a shape |
 
 #![no_std]
@@ -181,6 +182,27 @@ pub use error::{Error, ErrorKind, Rejected};
 pub use storage::{Buffer, BufferMut, DeviceBuffer, DeviceSlice, DeviceSliceMut};
 pub use tensor::{ManagedTensor, TensorView, TensorViewMut};
 pub use value::{DataType, Device, Element, Stream};
+
+/// The traits, their derives and the common types, for a glob import.
+///
+/// A glob of the crate's root also brings a module for each adapter, such as `ndarray`, which then
+/// clashes with that library's own name. This has none, and no `Error`.
+///
+/// ```
+/// use dlpack_runtime::prelude::*;
+///
+/// let tensor: ManagedTensor = vec![1.0_f32, 2.0].into_dlpack()?;
+/// assert_eq!(Buffer::<f32>::from_dlpack(tensor)?.len(), 2);
+/// # Ok::<(), dlpack_runtime::Error>(())
+/// ```
+pub mod prelude {
+    // The device slices stay out, because cudarc has a trait named `DeviceSlice`.
+    #[doc(no_inline)]
+    pub use crate::{
+        AsDlpack, AsDlpackMut, Buffer, BufferMut, DataType, Device, DeviceBuffer, Element,
+        FromDlpack, IntoDlpack, ManagedTensor, TensorView, TensorViewMut,
+    };
+}
 
 /// Byte-backed elements for the dtypes that have no Rust type.
 pub mod element {

@@ -15,5 +15,9 @@ mod nalgebra;
 mod ndarray;
 #[cfg(feature = "ort")]
 mod ort;
+#[cfg(feature = "rgb")]
+mod rgb;
 #[cfg(feature = "safetensors")]
 mod safetensors;
+#[cfg(feature = "serde")]
+mod serde;

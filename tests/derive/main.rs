@@ -2,6 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+mod buffers;
 mod builders;
 mod checks;
 mod copies;

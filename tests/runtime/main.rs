@@ -1,5 +1,6 @@
 //! The runtime, used from outside: raw pointers, C, other crates, and the allocator.
 
+mod accessors;
 mod allocations;
 #[cfg(feature = "c")]
 mod c_abi;

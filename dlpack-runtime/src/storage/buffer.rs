@@ -1,5 +1,6 @@
 //! The host buffers: slices that own their memory, whether Rust or a producer allocated it.
 
+use alloc::borrow::ToOwned;
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::borrow::{Borrow, BorrowMut};
@@ -79,9 +80,8 @@ macro_rules! host_buffer {
             /// If that is more than can be allocated.
             #[track_caller]
             pub fn copy_of(elements: &[T]) -> Self {
-                let mut copy = BufferMut::zeroed(elements.len());
-                copy.copy_from_slice(elements);
-                Self { raw: copy.raw, element: PhantomData }
+                // SAFETY: `T` is an `Element`.
+                Self { raw: unsafe { RawBuffer::copy_of(elements) }, element: PhantomData }
             }
 
             /// # Safety
@@ -111,6 +111,37 @@ macro_rules! host_buffer {
             /// Moves the owner out, and leaves the buffer empty.
             pub(crate) fn vacate(&mut self) -> Owner {
                 self.raw.vacate()
+            }
+        }
+
+        impl<T> $Buffer<T> {
+            /// The elements, as from a `Vec`.
+            #[inline]
+            pub fn as_slice(&self) -> &[T] {
+                self
+            }
+        }
+
+        // These stand before the methods of `ToOwned`, which `Clone` brings.
+        impl<T: Clone> $Buffer<T> {
+            /// Copies the elements into a `Vec`, as a slice does.
+            pub fn to_owned(&self) -> Vec<T> {
+                self.to_vec()
+            }
+
+            /// Copies the elements over those of `target`, as a slice does.
+            pub fn clone_into(&self, target: &mut Vec<T>) {
+                (**self).clone_into(target);
+            }
+        }
+
+        // The bound is the one that `#[derive(Clone)]` gives to a generic type around the buffer.
+        impl<T: Clone> Clone for $Buffer<T> {
+            /// Copies the elements, as [`copy_of`](Self::copy_of) does. The clone shares nothing.
+            #[track_caller]
+            fn clone(&self) -> Self {
+                // SAFETY: unless `T` is an `Element`, the only buffer is the empty default.
+                Self { raw: unsafe { RawBuffer::copy_of::<T>(self) }, element: PhantomData }
             }
         }
 
@@ -171,9 +202,10 @@ macro_rules! host_buffer {
             }
         }
 
+        /// Prints as a slice. Of more than 1000 elements it shows only the ends, and `&buffer[..]` all.
         impl<T: fmt::Debug> fmt::Debug for $Buffer<T> {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                (**self).fmt(f)
+                debug(self, f)
             }
         }
 
@@ -191,6 +223,21 @@ macro_rules! host_buffer {
             }
         }
 
+        /// A sequence, as a `Vec` is.
+        #[cfg(feature = "serde")]
+        impl<T: serde::Serialize> serde::Serialize for $Buffer<T> {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                (**self).serialize(serializer)
+            }
+        }
+
+        #[cfg(feature = "serde")]
+        impl<'de, T: Element + serde::Deserialize<'de>> serde::Deserialize<'de> for $Buffer<T> {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                Vec::deserialize(deserializer).map(Self::from)
+            }
+        }
+
         impl<T> UnwindSafe for $Buffer<T> {}
         impl<T> RefUnwindSafe for $Buffer<T> {}
     };
@@ -198,6 +245,28 @@ macro_rules! host_buffer {
 
 host_buffer!(Buffer);
 host_buffer!(BufferMut);
+
+fn debug<T: fmt::Debug>(elements: &[T], f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    const MOST: usize = 1000;
+    const END: usize = 3;
+    if elements.len() <= MOST {
+        return f.debug_list().entries(elements).finish();
+    }
+    let hidden = elements.len() - 2 * END;
+    f.debug_list()
+        .entries(&elements[..END])
+        .entry(&format_args!("... {hidden} more ..."))
+        .entries(&elements[END + hidden..])
+        .finish()
+}
+
+impl<T> BufferMut<T> {
+    /// The elements, to write to, as from a `Vec`.
+    #[inline]
+    pub fn as_mut_slice(&mut self) -> &mut [T] {
+        self
+    }
+}
 
 impl<T> DerefMut for BufferMut<T> {
     #[inline]

@@ -1,7 +1,6 @@
 //! Borrowed memory on any device, which the host never reads.
 
 use core::marker::PhantomData;
-use core::panic::{RefUnwindSafe, UnwindSafe};
 use core::{fmt, mem};
 
 use super::DeviceBuffer;
@@ -53,9 +52,6 @@ struct RawSlice<'a> {
 unsafe impl Send for RawSlice<'_> {}
 // SAFETY: as for `Send`.
 unsafe impl Sync for RawSlice<'_> {}
-
-impl UnwindSafe for RawSlice<'_> {}
-impl RefUnwindSafe for RawSlice<'_> {}
 
 impl<'a> RawSlice<'a> {
     #[inline]

@@ -60,13 +60,32 @@ impl RawBuffer {
     ///
     /// # Safety
     ///
-    /// Unless `zeroed`, the caller fills the buffer with valid `T`s before anything reads it.
-    pub(crate) unsafe fn allocate<T: Element>(len: usize, zeroed: bool) -> Result<Self, Error> {
+    /// `T` is an [`Element`], or `len` is zero. Unless `zeroed`, the caller fills the buffer with valid
+    /// `T`s before anything reads it.
+    pub(crate) unsafe fn allocate<T>(len: usize, zeroed: bool) -> Result<Self, Error> {
         let bytes = len.checked_mul(size_of::<T>());
         let bytes =
             bytes.ok_or_else(|| Allocation::failed(len as u128 * size_of::<T>() as u128))?;
         let (allocation, start) = Allocation::aligned(bytes, align_of::<T>(), zeroed)?;
         Ok(Self { start, len, device: Device::CPU, writable: true, owner: Owner::heap(allocation) })
+    }
+
+    /// Copies a slice, and panics if there is no room.
+    ///
+    /// # Safety
+    ///
+    /// `T` is an [`Element`], or the slice is empty.
+    #[track_caller]
+    pub(super) unsafe fn copy_of<T>(elements: &[T]) -> Self {
+        // SAFETY: the caller vouches for `T`, and the copy below fills the buffer.
+        let copy = match unsafe { Self::allocate::<T>(elements.len(), false) } {
+            Ok(copy) => copy,
+            Err(error) => panic!("{error}"),
+        };
+        let target = copy.start.cast::<T>().as_ptr();
+        // SAFETY: the block is new, aligned and has room, and an element is `Copy`.
+        unsafe { target.copy_from_nonoverlapping(elements.as_ptr(), elements.len()) };
+        copy
     }
 
     #[inline]

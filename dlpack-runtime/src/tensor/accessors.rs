@@ -9,6 +9,24 @@ macro_rules! accessors {
             self.descriptor.layout().shape()
         }
 
+        /// The number of axes.
+        #[inline]
+        pub fn ndim(&self) -> usize {
+            self.descriptor.layout().rank()
+        }
+
+        /// The number of elements, which is the product of the shape. With no axes it is 1.
+        #[inline]
+        pub fn len(&self) -> usize {
+            self.descriptor.layout().count()
+        }
+
+        /// Whether there are no elements.
+        #[inline]
+        pub fn is_empty(&self) -> bool {
+            self.len() == 0
+        }
+
         /// The step along each axis, in elements. It is canonical wherever it cannot matter: on an
         /// axis of size 1, and in an empty tensor.
         #[inline]

@@ -226,6 +226,16 @@ impl<'a> TensorViewMut<'a> {
         Ok(unsafe { slice.as_mut() })
     }
 
+    /// As [`into_slice`](Self::into_slice), and the view can be used again afterwards.
+    ///
+    /// # Errors
+    ///
+    /// As there.
+    #[inline]
+    pub fn as_mut_slice<T: Element>(&mut self) -> Result<&mut [T], Error> {
+        self.view_mut().into_slice()
+    }
+
     #[inline]
     pub(crate) fn descriptor(&self) -> &Descriptor {
         &self.descriptor

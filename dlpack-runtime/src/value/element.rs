@@ -9,7 +9,7 @@ use crate::ffi;
 ///
 /// Integers, floats and `bool` are elements. So are `f16` and `bf16` with the feature `half`,
 /// `Complex` with `num-complex`, and the types in [`element`](crate::element). An array of elements,
-/// or a struct with `#[derive(Element)]`, adds a trailing axis.
+/// a pixel of the feature `rgb`, or a struct with `#[derive(Element)]`, adds a trailing axis.
 ///
 /// The type must be [`Pod`] or `bool`. If its size is not that of its `DTYPE`, a program that
 /// converts it does not build.
@@ -173,6 +173,28 @@ elements! {
 impl<T: Element + Pod, const N: usize> Element for [T; N] {
     const DTYPE: DataType = T::DTYPE;
     const AXES: ElementAxes = T::AXES.repeated(N);
+}
+
+macro_rules! pixels {
+    ($($($pixel:ident)::+ => $axes:expr,)*) => {$(
+        #[cfg(feature = "rgb")]
+        impl<T: Element + Pod> Element for $($pixel)::+<T> {
+            const DTYPE: DataType = T::DTYPE;
+            const AXES: ElementAxes = $axes;
+        }
+    )*};
+}
+
+pixels! {
+    // A grey image has no axis of channels, as in the adapter for `image`.
+    rgb::alt::Gray => T::AXES,
+    rgb::alt::GrayAlpha => T::AXES.repeated(2),
+    rgb::Rgb => T::AXES.repeated(3),
+    rgb::Bgr => T::AXES.repeated(3),
+    rgb::Rgba => T::AXES.repeated(4),
+    rgb::Bgra => T::AXES.repeated(4),
+    rgb::Argb => T::AXES.repeated(4),
+    rgb::Abgr => T::AXES.repeated(4),
 }
 
 macro_rules! byte_elements {

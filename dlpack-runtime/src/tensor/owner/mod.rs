@@ -8,6 +8,7 @@ use alloc::vec::Vec;
 use core::ffi::c_void;
 use core::mem::{self, ManuallyDrop};
 use core::num::NonZeroUsize;
+use core::panic::{RefUnwindSafe, UnwindSafe};
 use core::ptr::NonNull;
 use core::sync::atomic::{AtomicUsize, Ordering};
 
@@ -103,6 +104,10 @@ pub(crate) trait Lender: Send + Sync {
 unsafe impl Send for Owner {}
 // SAFETY: `&Owner` reaches only custom owners, which are `Sync`, and never an exported value.
 unsafe impl Sync for Owner {}
+
+// An owner shows none of its state: an exported value is only dropped, and a hook only orders streams.
+impl UnwindSafe for Owner {}
+impl RefUnwindSafe for Owner {}
 
 impl Drop for Owner {
     /// This is small, cannot unwind and passes no address on, so a tensor can stay in registers.
