@@ -1,10 +1,14 @@
 //! Which Python exception each kind of error raises.
 
-use alloc::string::ToString;
+use alloc::string::{String, ToString};
 
+use pyo3::PyTypeInfo;
 use pyo3::exceptions::{PyBufferError, PyMemoryError, PyTypeError, PyValueError};
-use pyo3::{PyErr, PyResult, PyTypeInfo, Python};
+use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
+use pyo3::types::{PyDict, PyType};
 
+use super::once::remember;
 use crate::{Error, ErrorKind, Rejected};
 
 impl From<Error> for PyErr {
@@ -27,6 +31,28 @@ impl<T> From<Rejected<T>> for PyErr {
     fn from(rejected: Rejected<T>) -> Self {
         rejected.into_error().into()
     }
+}
+
+/// A dtype that DLPack cannot express is a wrong type, and the protocol makes it a `BufferError`.
+///
+/// Workers send exceptions and their classes to a process that could not import this one, so it
+/// pickles as `BufferError`.
+#[cold]
+pub(super) fn dtype_refusal(py: Python<'_>, message: String) -> PyErr {
+    const SOURCE: &core::ffi::CStr = c"
+import copyreg, operator
+class Meta(type): pass
+class DTypeError(TypeError, BufferError, metaclass=Meta): pass
+copyreg.pickle(Meta, lambda _: (operator.getitem, ([BufferError], 0)))
+";
+    static CLASS: PyOnceLock<Py<PyType>> = PyOnceLock::new();
+    let class = remember(py, &CLASS, || {
+        let names = PyDict::new(py);
+        names.set_item("__name__", "dlpack_runtime")?;
+        py.run(SOURCE, Some(&names), None)?;
+        Ok(names.as_any().get_item("DTypeError")?.cast_into::<PyType>()?.unbind())
+    });
+    class.map_or_else(|error| error, |class| PyErr::from_type(class.bind(py).clone(), message))
 }
 
 /// Gives `None` for the exception `E`. Any call into Python may raise others, `KeyboardInterrupt`

@@ -76,17 +76,24 @@ pub(super) fn format_of(dtype: DataType) -> Option<[u8; 3]> {
     })
 }
 
-/// Describes read-only host memory of a dtype that has a letter. `axis` gives each size, and each stride in
-/// bytes unless the array is row-major.
+/// Host memory whose strides were given in bytes.
+pub(super) struct Described {
+    pub(super) descriptor: Descriptor,
+    /// The dtype, if a stride is not a whole number of elements. The descriptor is then of bytes,
+    /// and its last axis is those of one element.
+    pub(super) bytes_of: Option<DataType>,
+}
+
+/// Describes read-only host memory whose elements are a power of two bytes wide, or have a byte
+/// each. `axis` gives each size, and each stride in bytes unless the array is row-major.
 #[inline]
 pub(super) fn describe(
     data: *mut c_void,
     dtype: DataType,
     rank: usize,
     axis: impl Fn(usize) -> (isize, Option<isize>),
-) -> Result<Descriptor, Error> {
-    // Each of these dtypes is a power of two bytes wide, which spares a division.
-    let bytes = isize::from(dtype.bits() / 8);
+) -> Result<Described, Error> {
+    let (first, bytes) = (Address::at(data.cast()), isize::from(dtype.bits().div_ceil(8)));
     let mut leftover = 0;
     let layout = Layout::new(rank, |k, packed| match axis(k) {
         (size, None) => (size as i64, packed),
@@ -95,13 +102,16 @@ pub(super) fn describe(
             (size as i64, (stride >> bytes.trailing_zeros()) as i64)
         }
     })?;
-    if leftover != 0 && layout.count() != 0 {
-        return Err(error!(
-            Layout,
-            "expected strides that are multiples of the {bytes} bytes of {dtype}, got others, as in a field of a packed record: pass a contiguous copy"
-        ));
+    if leftover == 0 || layout.count() == 0 {
+        let descriptor = Descriptor::with_padding(first, Device::CPU, dtype, true, layout)?;
+        return Ok(Described { descriptor, bytes_of: None });
     }
-    Descriptor::new(Address::at(data.cast()), Device::CPU, dtype, layout)
+    let layout = Layout::new(rank + 1, |k, packed| {
+        let (size, stride) = if k < rank { axis(k) } else { (bytes, Some(1)) };
+        (size as i64, stride.map_or(packed, |stride| stride as i64))
+    })?;
+    let descriptor = Descriptor::new(first, Device::CPU, DataType::U8, layout)?;
+    Ok(Described { descriptor, bytes_of: Some(dtype) })
 }
 
 /// Fills in the sizes, and the strides in bytes, of a tensor whose elements share no bytes.

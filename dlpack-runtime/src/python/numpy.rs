@@ -11,12 +11,14 @@ use core::mem::transmute;
 use core::ptr::{self, NonNull};
 
 use pyo3::exceptions::PyImportError;
-use pyo3::ffi::{PyObject, PyTypeObject};
+use pyo3::ffi::{PyObject, PyObject_TypeCheck, PyTypeObject};
+use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyCapsule, PyType};
 
 use super::errors::tolerate;
+use super::format::Described;
 use super::once::remember;
 use super::{Tensor, format};
 use crate::tensor::Descriptor;
@@ -81,14 +83,14 @@ pub(super) struct Array<'a> {
 
 impl Array<'_> {
     /// The memory lives as long as the array does.
-    pub(super) fn describe(self) -> Result<Descriptor, Error> {
+    pub(super) fn describe(self) -> Result<Described, Error> {
         let Fields { data, rank, .. } = self.fields;
-        let descriptor = format::describe(data, self.dtype, rank as usize, |k| {
+        let described = format::describe(data, self.dtype, rank as usize, |k| {
             // SAFETY: `describe` asks only for axes below the rank.
             let (size, stride) = unsafe { self.axis(k) };
             (size, Some(stride))
         })?;
-        Ok(self.with_flag(descriptor))
+        Ok(Described { descriptor: self.with_flag(described.descriptor), ..described })
     }
 
     /// The quick way to what [`describe`](Self::describe) gives, for a [usual](Layout::usual)
@@ -134,8 +136,33 @@ impl Array<'_> {
     }
 }
 
+/// A dtype object that `ml_dtypes` added, with our name for it. Their elements are equally wide.
+pub(super) struct Added<'py> {
+    object: Bound<'py, PyAny>,
+    dtype: DataType,
+}
+
+impl<'py> Added<'py> {
+    /// That package gives its types our own names, and a whole byte to an element of fewer bits.
+    pub(super) fn of(object: &Bound<'py, PyAny>) -> PyResult<Option<Self>> {
+        let py = object.py();
+        let scalar = object.getattr(intern!(py, "type"))?.cast_into::<PyType>()?;
+        if !scalar.getattr(intern!(py, "__module__"))?.eq(intern!(py, "ml_dtypes"))? {
+            return Ok(None);
+        }
+        let bytes: usize = object.getattr(intern!(py, "itemsize"))?.extract()?;
+        let dtype = scalar.name()?.to_string_lossy().parse::<DataType>().ok().filter(|dtype| {
+            dtype.lanes() == 1
+                && bytes.is_power_of_two()
+                && bytes == usize::from(dtype.bits().div_ceil(8))
+        });
+        Ok(dtype.map(|dtype| Self { object: object.clone(), dtype }))
+    }
+}
+
 pub(super) struct Api {
     pub(super) ndarray: Py<PyType>,
+    dlpack: Option<Py<PyAny>>,
     /// Where an object's own fields start, which the stable ABI of free-threaded Python hides.
     header: usize,
     descr_from_type: DescrFromType,
@@ -173,9 +200,11 @@ impl Api {
         if !ABI_VERSIONS.contains(&unsafe { abi_version() }) {
             return Ok(None);
         }
+        // SAFETY: slot 2 is the static `PyArray_Type`.
+        let ndarray = unsafe { PyType::from_borrowed_type_ptr(py, slot(2).cast()) };
         Ok(Some(Self {
-            // SAFETY: slot 2 is the static `PyArray_Type`.
-            ndarray: unsafe { PyType::from_borrowed_type_ptr(py, slot(2).cast()) }.unbind(),
+            dlpack: ndarray.getattr_opt("__dlpack__")?.map(Bound::unbind),
+            ndarray: ndarray.unbind(),
             header: first_field(header, py.version_info() >= (3, 15)),
             // SAFETY: slot 45 is `PyArray_DescrFromType`.
             descr_from_type: unsafe { transmute::<*mut c_void, DescrFromType>(slot(45)) },
@@ -186,24 +215,59 @@ impl Api {
         }))
     }
 
-    /// Reads an exact `ndarray`, if the ABI is loaded. Gives `None` for any other object, and for
-    /// an odd dtype, on which NumPy's `__dlpack__` should have its say.
+    /// Reads an exact `ndarray` of one of NumPy's own numbers, if the ABI is loaded.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn array<'a>(object: &'a Bound<'_, PyAny>) -> Option<Array<'a>> {
         let api = API.get(object.py())?.as_ref()?;
         if object.get_type_ptr().cast() != api.ndarray.as_ptr() {
             return None;
         }
-        // SAFETY: the object is a live `ndarray` of a known ABI.
-        let fields =
-            unsafe { object.as_ptr().wrapping_byte_add(api.header).cast::<Fields>().read() };
+        api.any_array(object, None)
+    }
+
+    /// Reads an `ndarray` or a subclass whose dtype is one of NumPy's own numbers. With `added`, it
+    /// must instead have that dtype.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn any_array<'a>(
+        &self,
+        object: &'a Bound<'_, PyAny>,
+        added: Option<&Added<'_>>,
+    ) -> Option<Array<'a>> {
+        let fields = self.fields(object)?;
         // SAFETY: an array holds a reference to its dtype.
-        let dtype = unsafe { fields.dtype.wrapping_byte_add(api.header).cast::<Dtype>().read() };
+        let own = unsafe { fields.dtype.wrapping_byte_add(self.header).cast::<Dtype>().read() };
+        let dtype = match added {
+            Some(added) => ptr::eq(fields.dtype, added.object.as_ptr()).then_some(added.dtype),
+            None if (0..BUILT_IN_TYPES).contains(&own.number) => format::dtype_of(own.letter),
+            None => None,
+        };
         let swapped = if cfg!(target_endian = "little") { b'>' } else { b'<' };
-        if !(0..BUILT_IN_TYPES).contains(&dtype.number) || dtype.byte_order == swapped {
+        (own.byte_order != swapped).then_some(Array { fields, dtype: dtype?, object: PhantomData })
+    }
+
+    /// The dtype of an `ndarray`, whatever a subclass says that it is.
+    pub(super) fn dtype_object<'py>(
+        &self,
+        object: &Bound<'py, PyAny>,
+    ) -> Option<Bound<'py, PyAny>> {
+        let dtype = self.fields(object)?.dtype.cast_mut();
+        // SAFETY: an array holds a reference to its dtype.
+        Some(unsafe { Bound::from_borrowed_ptr(object.py(), dtype) })
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn fields(&self, object: &Bound<'_, PyAny>) -> Option<Fields> {
+        // SAFETY: both are alive, and this runs no Python code.
+        if unsafe { PyObject_TypeCheck(object.as_ptr(), self.ndarray.as_ptr().cast()) } == 0 {
             return None;
         }
-        Some(Array { fields, dtype: format::dtype_of(dtype.letter)?, object: PhantomData })
+        // SAFETY: the object is a live `ndarray` of a known ABI.
+        Some(unsafe { object.as_ptr().wrapping_byte_add(self.header).cast::<Fields>().read() })
+    }
+
+    /// Whether this is `ndarray.__dlpack__`, and not a subclass's.
+    pub(super) fn is_own_dlpack(&self, method: &Bound<'_, PyAny>) -> bool {
+        self.dlpack.as_ref().is_some_and(|own| own.is(method))
     }
 
     /// An array over the memory of a host tensor, whose dtype has this `letter`.

@@ -1,6 +1,7 @@
 //! What a Python type says about its instances: how to import them, and whose arrays they are.
 
 use alloc::collections::VecDeque;
+use alloc::string::String;
 use alloc::vec::Vec;
 use core::ffi::{c_int, c_void};
 use std::sync::{Mutex, OnceLock, PoisonError};
@@ -34,6 +35,8 @@ pub(super) enum Route {
     Table(Exchange),
     /// The type has `__dlpack__`.
     Method,
+    /// One of NumPy's scalars.
+    Scalar,
     /// A buffer, or an object whose `__dlpack__` is not on its type, or no array at all.
     Other,
 }
@@ -95,8 +98,7 @@ impl Kind {
     #[cold]
     fn inspect(class: &Bound<'_, PyType>) -> PyResult<Self> {
         let py = class.py();
-        // PyO3's `mro` panics if a metaclass raises.
-        let bases = class.getattr("__mro__")?.extract::<Vec<Bound<'_, PyType>>>()?;
+        let bases = bases(class)?;
         let inherited = bases.iter().find_map(|base| framework(base).transpose()).transpose()?;
         let kind = Self { route: route(class, &bases)?, framework: inherited };
         match (framework(class)?, kind.route) {
@@ -127,11 +129,39 @@ fn route(class: &Bound<'_, PyType>, bases: &[Bound<'_, PyType>]) -> PyResult<Rou
         }
         // An inherited table would bypass these overrides.
         let overrides = names.contains("__dlpack__")? || names.contains("__torch_function__")?;
-        if overrides && !is_parameter(base.cast()?)? {
+        if overrides && !is_parameter(base)? {
             break;
         }
     }
-    Ok(if class.hasattr("__dlpack__")? { Route::Method } else { Route::Other })
+    Ok(match class.hasattr("__dlpack__")? {
+        true => Route::Method,
+        false if inherits(class, "numpy", "generic")? => Route::Scalar,
+        false => Route::Other,
+    })
+}
+
+/// PyO3's `mro` panics if a metaclass raises.
+fn bases<'py>(class: &Bound<'py, PyType>) -> PyResult<Vec<Bound<'py, PyType>>> {
+    class.getattr("__mro__")?.extract()
+}
+
+/// Whether the class is, or derives from, the one of this name in this package.
+pub(super) fn inherits(class: &Bound<'_, PyType>, package: &str, name: &str) -> PyResult<bool> {
+    for base in bases(class)? {
+        if base.name()? == name && package_of(&base)? == package {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// It is empty for a class that names no module.
+fn package_of(class: &Bound<'_, PyType>) -> PyResult<String> {
+    let module =
+        class.getattr_opt("__module__")?.and_then(|name| name.cast_into::<PyString>().ok());
+    let package =
+        |module: Bound<'_, PyString>| Some(module.to_string_lossy().split('.').next()?.into());
+    Ok(module.and_then(package).unwrap_or_default())
 }
 
 /// PyTorch's `Parameter`, whose `__torch_function__` only switches the inherited one off.
@@ -169,11 +199,7 @@ fn exchange(capsule: Bound<'_, PyAny>) -> Option<Exchange> {
 
 /// Knows a framework's array class by name, so that no framework is imported to ask.
 fn framework(class: &Bound<'_, PyType>) -> PyResult<Option<Framework>> {
-    let module =
-        class.getattr_opt("__module__")?.and_then(|name| name.cast_into::<PyString>().ok());
-    let (Some(module), name) = (module, class.name()?) else { return Ok(None) };
-    let module = module.to_string_lossy();
-    Ok(match (module.split('.').next().unwrap_or_default(), &*name.to_string_lossy()) {
+    Ok(match (&*package_of(class)?, &*class.name()?.to_string_lossy()) {
         ("numpy", "ndarray" | "generic") => Some(Framework::Numpy),
         ("torch", "Tensor") => Some(Framework::Torch),
         ("jax" | "jaxlib", "Array" | "ArrayImpl") => Some(Framework::Jax),

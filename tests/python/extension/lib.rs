@@ -8,6 +8,7 @@ mod chains;
 mod class;
 mod class_array;
 mod copies;
+mod dtypes;
 mod elements;
 mod images;
 mod manual;
@@ -23,6 +24,7 @@ fn probe(module: &Bound<'_, PyModule>) -> PyResult<()> {
     class_array::register(module)?;
     chains::register(module)?;
     copies::register(module)?;
+    dtypes::register(module)?;
     elements::register(module)?;
     images::register(module)?;
     manual::register(module)?;

@@ -78,3 +78,21 @@ def test_like_shares_on_the_arguments_device():
         split = jax.device_put(x, jax.NamedSharding(mesh, jax.P("rows")))
         assert owned(ramp(2), to=split)[0].device == jax.devices("cpu")[0]
     """)
+
+
+@pytest.mark.parametrize("transform", [jax.jit, jax.vmap, jax.grad])
+def test_a_tracer_has_a_note(transform):
+    with pytest.raises(TypeError) as caught:
+        transform(probe.floats)(jax.numpy.ones((2, 2), np.float32))
+    assert sum("`jax.pure_callback`" in note for note in caught.value.__notes__) == 1
+
+
+@pytest.mark.parametrize("transform", [jax.jit, jax.vmap])
+def test_a_callback_gives_rust_the_values_of_a_tracer(transform):
+    def negated(x):
+        def call(x):
+            return -np.float32(probe.floats(x)).reshape(x.shape)
+
+        return jax.pure_callback(call, x, x, vmap_method="sequential")
+
+    assert transform(negated)(np.ones((1, 2), np.float32)).tolist() == [[-1, -1]]

@@ -56,13 +56,14 @@ def test_from_a_wrapper(framework, wrapper, layout):
     assert outcomes.layout_out_of_rust(framework, layout, wrapper) == expected
 
 
-def expected_outcomes(framework, dtype):
+def expected_outcomes(framework, dtype, wrapper=None):
     into, taken = (
         INTO_RUST[framework.title]["to read"],
         FROM_TENSOR[framework.title]["contiguous"],
     )
     return {
         "both": (into, taken),
+        "ml_dtypes": (into, taken if wrapper else "refused"),
         "in": (into, "refused"),
         "in, narrowed": (into, "narrowed"),
         "narrowed": ("refused", "narrowed"),
@@ -81,7 +82,7 @@ def test_a_dtype_both_ways(framework, dtype):
 
 @every_dtype
 def test_a_dtype_in_a_wrapper(framework, wrapper, dtype):
-    _, expected = expected_outcomes(framework, dtype)
+    _, expected = expected_outcomes(framework, dtype, wrapper)
     if (wrapper, dtype) == ("Torch", "float4_e2m1fn"):
         # As the note under the table says. test_float4.py compares the values.
         expected = "narrowed"

@@ -240,8 +240,8 @@ def test_a_dtype_that_numpy_lacks_is_refused_by_name():
     x, _ = owned(np.uint16([1]), dtype="bfloat16")
     with pytest.raises(BufferError, match="bfloat16.*from_dlpack"):
         memoryview(x)
-    with pytest.raises(TypeError, match="NumPy.*bfloat16"):
-        probe.give(x, "Numpy")
+    with pytest.raises(TypeError, match="NumPy.*float8_e4m3x2"):
+        owned(np.uint16([1]), dtype="float8_e4m3x2", to="Numpy")
 
 
 @pytest.mark.parametrize("read_only", [False, True])

@@ -42,8 +42,9 @@ def dtype_into_rust(framework, dtype):
     if array is None or framework.contents(array)[0] != dtype:
         return "refused"
     expected = (dtype, (2, 4), samples.bytes_of(dtype))
-    # Only the framework may refuse: Rust takes every dtype.
-    if attempt(framework.capsule, array) is None:
+    # Only the framework may refuse: Rust takes every dtype. NumPy's need no capsule.
+    is_direct = isinstance(array, np.ndarray) and dtype in samples.TYPED
+    if not is_direct and attempt(framework.capsule, array) is None:
         return "refused"
     seen = probe.read_dense(framework.offer(array))
     if seen.dtype != dtype:

@@ -14,7 +14,7 @@ use crate::python::export::{Shared, legacy_capsule};
 use crate::python::once::remember;
 use crate::python::protocol::within;
 use crate::python::route::{Kind, Route};
-use crate::python::{Tensor, format, numpy};
+use crate::python::{Tensor, format, ml_dtypes, numpy};
 use crate::tensor::Descriptor;
 use crate::{DataType, Device, ffi};
 
@@ -23,11 +23,9 @@ const XLA_ALIGNMENT: usize = 64;
 
 pub(super) fn numpy(py: Python<'_>, shared: Arc<Shared>) -> PyResult<Bound<'_, PyAny>> {
     let shared = if shared.descriptor().is_on_host() { shared } else { shared.on_cpu(py)? };
-    let tensor = shared.descriptor();
-    let dtype = tensor.dtype();
-    let letter = format::letter_of(dtype)
-        .ok_or_else(|| error!(DataType, "expected a dtype that NumPy has, got {dtype}: convert it, or return it to a framework that has it"))?;
+    let letter = format::letter_of(shared.descriptor().dtype());
     let tensor = Tensor::new(py, shared)?;
+    let Some(letter) = letter else { return ml_dtypes::wrap(tensor) };
     match numpy::Api::get(py)? {
         Some(api) => api.wrap(tensor, letter),
         None => from_dlpack("numpy", tensor.as_any()),

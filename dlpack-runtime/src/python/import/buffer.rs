@@ -4,13 +4,17 @@ use alloc::boxed::Box;
 use core::ffi::CStr;
 use core::ptr::NonNull;
 
-use pyo3::ffi;
 use pyo3::prelude::*;
+use pyo3::types::PyMemoryView;
+use pyo3::{ffi, intern};
 
-use super::owner::{Resource, adopt};
+use super::masked::refuse_masked;
+use super::owner::Resource;
+use super::packed::adopt_or_copy;
 use crate::ManagedTensor;
 use crate::python::errors::refusal;
 use crate::python::format;
+use crate::signature::Signature;
 
 /// A filled `Py_buffer`. It may point into itself, so it stays on the heap behind a raw pointer.
 struct View(NonNull<ffi::Py_buffer>);
@@ -50,7 +54,13 @@ pub(super) fn is_offered_by(object: &Bound<'_, PyAny>) -> bool {
     unsafe { ffi::PyObject_CheckBuffer(object.as_ptr()) != 0 }
 }
 
-pub(super) fn adopt_buffer(object: &Bound<'_, PyAny>) -> PyResult<ManagedTensor> {
+pub(super) fn adopt_buffer(
+    object: &Bound<'_, PyAny>,
+    signature: &Signature,
+) -> PyResult<ManagedTensor> {
+    if object.is_exact_instance_of::<PyMemoryView>() {
+        refuse_masked(&object.getattr(intern!(object.py(), "obj"))?)?;
+    }
     let view = View::of(object)?;
     // SAFETY: the exporter filled the view, and does not write to it again.
     let raw = unsafe { view.0.as_ref() };
@@ -71,14 +81,14 @@ pub(super) fn adopt_buffer(object: &Bound<'_, PyAny>) -> PyResult<ManagedTensor>
             "expected a buffer with a shape and no suboffsets, got another: pass a contiguous copy"
         ));
     };
-    let mut descriptor = format::describe(raw.buf, dtype, rank, |k| {
+    let mut described = format::describe(raw.buf, dtype, rank, |k| {
         // SAFETY: `k` is less than the rank, so `shape` is not null, and it has that many values.
         let size = unsafe { raw.shape.wrapping_add(k).read() };
         // SAFETY: so has `strides` unless it is null, as it is for a `ctypes` array.
         (size, (!raw.strides.is_null()).then(|| unsafe { raw.strides.wrapping_add(k).read() }))
     })?;
     // SAFETY: this is the exporter's own flag, and `adopt` takes a claim.
-    unsafe { descriptor.set_writable(raw.readonly == 0) };
+    unsafe { described.descriptor.set_writable(raw.readonly == 0) };
     // SAFETY: the exporter keeps the memory in place until the view is released.
-    unsafe { adopt(object, descriptor, view) }
+    unsafe { adopt_or_copy(object, described, view, signature) }
 }

@@ -9,6 +9,7 @@ use pyo3::prelude::*;
 use pyo3::sync::critical_section::with_critical_section;
 use pyo3::types::PyCapsule;
 
+use super::masked::refuse_masked_source;
 use super::{adopt, not_an_array};
 use crate::ManagedTensor;
 use crate::python::errors::refusal;
@@ -80,6 +81,7 @@ pub(super) fn adopt_bare(
         owner: Arc::clone(&owner),
         name: if descriptor.is_legacy() { LEGACY } else { VERSIONED },
     });
+    refuse_masked_source(object.py(), &owner)?;
     // SAFETY: this is the descriptor's own owner.
     unsafe { adopt(object, descriptor, owner) }
 }

@@ -1,8 +1,12 @@
 //! From a Python object to a claimed tensor, by the best route that the object offers.
 
+mod advice;
 mod buffer;
 mod capsule;
+mod masked;
+mod ndarray;
 mod owner;
+mod packed;
 mod producer;
 mod torch;
 
@@ -20,6 +24,7 @@ use super::protocol::{Streams, within};
 use super::route::{self, Framework, Kind, Route};
 use super::{Tensor, numpy};
 use crate::ffi::DLDeviceType;
+use crate::signature::Signature;
 use crate::{Device, FromDlpack, ManagedTensor, Stream};
 
 /// Imports a function's argument.
@@ -63,16 +68,16 @@ pub fn extract<T: FromDlpack>(object: &Bound<'_, PyAny>) -> PyResult<T> {
 /// As for an argument, or `BufferError` if the data is ready on another stream and nothing can make
 /// this one wait, as with a bare capsule.
 pub fn import_on_stream<T: FromDlpack>(object: &Bound<'_, PyAny>, stream: Stream) -> PyResult<T> {
-    convert(object, |object, receipt| import_ordered(object, stream, receipt))
+    convert(object, |object, signature, receipt| import_ordered(object, signature, stream, receipt))
 }
 
 #[inline(never)]
 fn convert<T: FromDlpack>(
     object: &Bound<'_, PyAny>,
-    import: impl FnOnce(&Bound<'_, PyAny>, &mut Option<Receipt>) -> PyResult<ManagedTensor>,
+    import: impl FnOnce(&Bound<'_, PyAny>, &Signature, &mut Option<Receipt>) -> PyResult<ManagedTensor>,
 ) -> PyResult<T> {
     let mut receipt = None;
-    let error = match import(object, &mut receipt).map(into_argument) {
+    let error = match import(object, T::__SIGNATURE, &mut receipt).map(into_argument) {
         Ok(Ok(value)) => return Ok(value),
         Ok(Err(rejected)) => rejected.into(),
         Err(error) => error,
@@ -84,13 +89,22 @@ fn convert<T: FromDlpack>(
 }
 
 /// A bare capsule leaves a `receipt`, with which a refusal can make it usable again.
-fn import(object: &Bound<'_, PyAny>, receipt: &mut Option<Receipt>) -> PyResult<ManagedTensor> {
+fn import(
+    object: &Bound<'_, PyAny>,
+    signature: &Signature,
+    receipt: &mut Option<Receipt>,
+) -> PyResult<ManagedTensor> {
     let py = object.py();
-    // Inspecting the first array loads NumPy's ABI, so this comes first.
     let Kind { route, framework } = Kind::of(object)?;
-    if let Some(array) = numpy::Api::array(object) {
-        // SAFETY: an array keeps its memory alive, and the descriptor has its flag.
-        return unsafe { adopt(object, array.describe()?, ()) };
+    let from_numpy = match (route, framework) {
+        (Route::Scalar, _) => ndarray::import_scalar(object, signature)?,
+        (Route::Method | Route::Other, Some(Framework::Numpy)) => {
+            ndarray::import_array(object, signature)?
+        }
+        _ => None,
+    };
+    if let Some(tensor) = from_numpy {
+        return Ok(tensor);
     }
     match route {
         Route::Table(exchange) if framework == Some(Framework::Torch) => {
@@ -104,7 +118,8 @@ fn import(object: &Bound<'_, PyAny>, receipt: &mut Option<Receipt>) -> PyResult<
         Route::Method => by_method(object, framework),
         Route::Own => owner::adopt_own(object.cast::<Tensor>()?),
         Route::Capsule => capsule::adopt_bare(object, receipt),
-        Route::Other if buffer::is_offered_by(object) => buffer::adopt_buffer(object),
+        Route::Scalar => buffer::adopt_buffer(object, signature),
+        Route::Other if buffer::is_offered_by(object) => buffer::adopt_buffer(object, signature),
         // An array class has `__dlpack__` too, unbound.
         Route::Other if object.is_instance_of::<PyType>() => Err(not_an_array(object)),
         Route::Other if object.hasattr(intern!(py, "__dlpack__"))? => by_method(object, framework),
@@ -114,6 +129,7 @@ fn import(object: &Bound<'_, PyAny>, receipt: &mut Option<Receipt>) -> PyResult<
 
 fn import_ordered(
     object: &Bound<'_, PyAny>,
+    signature: &Signature,
     stream: Stream,
     receipt: &mut Option<Receipt>,
 ) -> PyResult<ManagedTensor> {
@@ -121,7 +137,7 @@ fn import_ordered(
     let Kind { route, framework } = Kind::of(object)?;
     // PyTorch's table serves any stream if a hook can make that one wait.
     if let (Route::Table(_), Some(Framework::Torch)) = (route, framework) {
-        let mut tensor = import(object, receipt)?;
+        let mut tensor = import(object, signature, receipt)?;
         if tensor.move_to_stream(stream).is_ok() {
             return Ok(tensor);
         }
@@ -141,7 +157,7 @@ fn import_ordered(
             return Ok(tensor);
         }
     }
-    let mut tensor = import(object, receipt)?;
+    let mut tensor = import(object, signature, receipt)?;
     tensor.move_to_stream(stream)?;
     Ok(tensor)
 }
@@ -149,7 +165,9 @@ fn import_ordered(
 /// The tensor is ready on the legacy default stream.
 fn by_method(object: &Bound<'_, PyAny>, framework: Option<Framework>) -> PyResult<ManagedTensor> {
     if framework != Some(Framework::Torch) {
-        return adopt_foreign(object, producer::by_method(object, None)?);
+        let tensor =
+            producer::by_method(object, None).map_err(|error| advice::for_tracer(object, error));
+        return adopt_foreign(object, tensor?);
     }
     // Up to 2.8, PyTorch takes `None` to mean that no stream need wait.
     if object.getattr(intern!(object.py(), "is_cuda"))?.is_truthy()? {
@@ -184,6 +202,7 @@ fn device_of(object: &Bound<'_, PyAny>) -> PyResult<Device> {
 #[inline]
 fn adopt_foreign(object: &Bound<'_, PyAny>, tensor: ManagedTensor) -> PyResult<ManagedTensor> {
     let (descriptor, owner) = tensor.into_parts();
+    masked::refuse_masked_source(object.py(), &owner)?;
     // SAFETY: this is the descriptor's own owner.
     unsafe { adopt(object, descriptor, owner) }
 }

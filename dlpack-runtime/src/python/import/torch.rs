@@ -6,13 +6,13 @@ use core::mem::transmute;
 
 use pyo3::exceptions::{PyBufferError, PyRuntimeError, PyTypeError};
 use pyo3::ffi::{Py_tp_descr_get, PyType_GetSlot, descrgetfunc};
-use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyBool, PyType};
+use pyo3::types::{PyBool, PyDict, PyType};
+use pyo3::{IntoPyObjectExt, intern};
 
 use super::owner::adopt_if;
-use super::{adopt_foreign, producer};
+use super::{adopt_foreign, advice, producer};
 use crate::python::errors::{refusal, tolerate};
 use crate::python::once::remember;
 use crate::python::route::{self, Exchange};
@@ -20,6 +20,8 @@ use crate::{DataType, ManagedTensor, ffi};
 
 /// No real offset into a storage is this large, and few real addresses are smaller.
 const LOW_ADDRESS: u64 = 1 << 40;
+
+const FORWARD_AD: &str = "torch.autograd.forward_ad";
 
 /// # Safety
 ///
@@ -35,8 +37,14 @@ pub(super) unsafe fn by_table(
         Err(error) => return Err(explain(object, error)),
     };
     let (dtype, address) = (descriptor.dtype(), descriptor.first().base.addr());
+    let guard = move || {
+        guard(object, dtype, address).or_else(|error| {
+            retry_plainly(object, error, &|| guard(object, dtype, address))
+                .map_err(|error| advice::for_torch(object, error))
+        })
+    };
     // SAFETY: this is the descriptor's own owner.
-    unsafe { adopt_if(object, descriptor, owner, move || guard(object, dtype, address)) }
+    unsafe { adopt_if(object, descriptor, owner, guard) }
 }
 
 /// `__dlpack__` refuses the same tensors as the table, with better messages.
@@ -48,11 +56,25 @@ fn explain(object: &Bound<'_, PyAny>, error: PyErr) -> PyErr {
     if is_refusal { by_method(object, None).err().unwrap_or(error) } else { error }
 }
 
+/// A subclass may allow nothing but its export, as `ReadOnlyTensorWrapper` does.
+#[cold]
+fn retry_plainly(
+    object: &Bound<'_, PyAny>,
+    error: PyErr,
+    checks: &dyn Fn() -> PyResult<()>,
+) -> PyResult<()> {
+    match error.is_instance_of::<PyRuntimeError>(object.py()) {
+        true => advice::as_plain_tensor(object.py(), checks),
+        false => Err(error),
+    }
+}
+
 /// The table skips the guards of `__dlpack__`. Each costs a call, so only those that the dtype
 /// allows are run.
 fn guard(object: &Bound<'_, PyAny>, dtype: DataType, address: usize) -> PyResult<()> {
     if !matches!(dtype.code(), ffi::kDLInt | ffi::kDLUInt | ffi::kDLBool) {
         check_gradient(object)?;
+        check_tangent(object)?;
         if matches!(dtype.code(), ffi::kDLComplex | ffi::kDLBcomplex) {
             check_conjugate(object)?;
         }
@@ -61,29 +83,42 @@ fn guard(object: &Bound<'_, PyAny>, dtype: DataType, address: usize) -> PyResult
     check_storage(object, dtype, address)
 }
 
-/// An override of `__dlpack__` may export some other tensor, so it is called before anything is
-/// judged.
 pub(super) fn by_method(
     object: &Bound<'_, PyAny>,
     stream: Option<usize>,
 ) -> PyResult<ManagedTensor> {
-    let py = object.py();
-    let tensor = producer::by_method(object, stream).map_err(|theirs| {
-        if !theirs.is_instance_of::<PyBufferError>(py) {
-            return theirs;
-        }
-        // PyTorch's own refusals do not all name the remedy.
-        let Err(ours) = check_gradient(object).and_then(|()| check_conjugate(object)) else {
-            return theirs;
-        };
-        ours.set_context(py, Some(theirs));
-        ours
-    })?;
-    if own_address(object)?.is_none_or(|address| address == tensor.data_ptr().addr()) {
-        check_negative(object)?;
-        check_storage(object, tensor.dtype(), tensor.data_ptr().addr())?;
-    }
+    let tensor = ask(object, stream).map_err(|error| advice::for_torch(object, error))?;
     adopt_foreign(object, tensor)
+}
+
+/// An override of `__dlpack__` may export some other tensor, so it is called before anything is
+/// judged.
+fn ask(object: &Bound<'_, PyAny>, stream: Option<usize>) -> PyResult<ManagedTensor> {
+    let py = object.py();
+    let tensor = match producer::by_method(object, stream) {
+        Err(theirs) if theirs.is_instance_of::<PyBufferError>(py) => {
+            // PyTorch's own refusals do not all name the remedy.
+            let checks = || check_gradient(object).and_then(|()| check_conjugate(object));
+            advice::as_plain_tensor(py, checks)
+                .inspect_err(|ours| ours.set_context(py, Some(theirs.clone_ref(py))))?;
+            // It also refuses a tensor that requires grad while grad mode is off.
+            if !advice::as_plain_tensor(py, || requires_grad(object))? {
+                return Err(theirs);
+            }
+            producer::by_method(&object.call_method0("detach")?, stream)?
+        }
+        result => result?,
+    };
+    let (dtype, address) = (tensor.dtype(), tensor.data_ptr().addr());
+    if own_address(object)?.is_none_or(|own| own == address) {
+        let checks = || {
+            check_tangent(object)?;
+            check_negative(object)?;
+            check_storage(object, dtype, address)
+        };
+        checks().or_else(|error| retry_plainly(object, error, &checks))?;
+    }
+    Ok(tensor)
 }
 
 /// A subclass that wraps other tensors has none, or does not implement the method.
@@ -96,16 +131,54 @@ fn own_address(object: &Bound<'_, PyAny>) -> PyResult<Option<usize>> {
 }
 
 #[inline]
-fn check_gradient(object: &Bound<'_, PyAny>) -> PyResult<()> {
-    let answer = match Accessors::of(object)? {
+fn requires_grad(object: &Bound<'_, PyAny>) -> PyResult<bool> {
+    is_true(match Accessors::of(object)? {
         Some(accessors) => accessors.requires_grad(object),
         None => object.getattr(intern!(object.py(), "requires_grad")),
-    };
-    match is_true(answer?)? {
+    }?)
+}
+
+/// While grad mode is off, PyTorch's own operations record nothing either.
+#[inline]
+fn check_gradient(object: &Bound<'_, PyAny>) -> PyResult<()> {
+    match requires_grad(object)? && is_grad_enabled(object.py())? {
         true => Err(refusal!(
             "expected a tensor outside autograd, got one that requires grad: call `detach()` first"
         )),
         false => Ok(()),
+    }
+}
+
+fn is_grad_enabled(py: Python<'_>) -> PyResult<bool> {
+    static ASK: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+    let ask = remember(py, &ASK, || Ok(py.import("torch")?.getattr("is_grad_enabled")?.unbind()))?;
+    is_true(ask.bind(py).call0()?)
+}
+
+/// A dual tensor exists only inside a `dual_level`, which is far quicker to ask about.
+#[inline]
+fn check_tangent(object: &Bound<'_, PyAny>) -> PyResult<()> {
+    /// The module's names, the name of its level, and the level outside any `dual_level`.
+    static LEVEL: PyOnceLock<(Py<PyDict>, Py<PyAny>, Py<PyAny>)> = PyOnceLock::new();
+    let py = object.py();
+    let (names, name, outside) = remember(py, &LEVEL, || {
+        let name = intern!(py, "_current_level").clone().into_any().unbind();
+        Ok((py.import(FORWARD_AD)?.dict().unbind(), name, (-1).into_py_any(py)?))
+    })?;
+    match names.bind(py).get_item(name)? {
+        Some(level) if level.is(outside) => Ok(()),
+        _ => refuse_dual(object),
+    }
+}
+
+#[cold]
+fn refuse_dual(object: &Bound<'_, PyAny>) -> PyResult<()> {
+    let parts = object.py().import(FORWARD_AD)?.call_method1("unpack_dual", (object,))?;
+    match parts.getattr("tangent")?.is_none() {
+        true => Ok(()),
+        false => Err(refusal!(
+            "expected a tensor outside autograd, got a dual tensor, whose tangent would be lost: call `detach()` first"
+        )),
     }
 }
 

@@ -9,14 +9,14 @@ use core::ffi::c_void;
 use core::mem::{self, ManuallyDrop};
 use core::num::NonZeroUsize;
 use core::panic::{RefUnwindSafe, UnwindSafe};
-use core::ptr::NonNull;
+use core::ptr::{self, NonNull};
 use core::sync::atomic::{AtomicUsize, Ordering};
 
 use super::allocation::Allocation;
 use super::teardown;
 use crate::driver::DeviceOwner;
 use crate::error::Error;
-use crate::ffi::{DLManagedTensorVersioned, DLPACK_FLAG_BITMASK_IS_COPIED};
+use crate::ffi::{DLManagedTensor, DLManagedTensorVersioned, DLPACK_FLAG_BITMASK_IS_COPIED};
 use crate::value::Axes;
 
 /// Releases a tensor's memory when dropped.
@@ -177,7 +177,7 @@ impl Owner {
     /// # Safety
     ///
     /// `deleter` may be called once with `tensor`, on any thread. If there are `flags`, `T` is
-    /// `DLManagedTensorVersioned`.
+    /// `DLManagedTensorVersioned`. Otherwise it is `DLManagedTensor`, or the owner is only dropped.
     #[inline]
     pub(super) unsafe fn foreign<T>(
         tensor: NonNull<T>,
@@ -220,6 +220,23 @@ impl Owner {
     pub(crate) fn is_copied(&self) -> bool {
         let OwnerKind::Foreign { flags: Some(flags), .. } = *self.kind else { return false };
         u64::from(flags) & DLPACK_FLAG_BITMASK_IS_COPIED != 0
+    }
+
+    /// The address of a foreign tensor's deleter, which tells its producer.
+    pub(crate) fn foreign_deleter(&self) -> Option<usize> {
+        let OwnerKind::Foreign { deleter, .. } = *self.kind else { return None };
+        deleter.map(|deleter| deleter as usize)
+    }
+
+    /// A foreign tensor's `manager_ctx`, or null.
+    pub(crate) fn foreign_context(&self) -> *mut c_void {
+        let OwnerKind::Foreign { tensor, flags, .. } = *self.kind else { return ptr::null_mut() };
+        match flags {
+            // SAFETY: the header lives until this owner drops, and with flags it is a versioned one.
+            Some(_) => unsafe { tensor.cast::<DLManagedTensorVersioned>().as_ref() }.manager_ctx,
+            // SAFETY: likewise, and with none it is a legacy one.
+            None => unsafe { tensor.cast::<DLManagedTensor>().as_ref() }.manager_ctx,
+        }
     }
 
     #[inline]
