@@ -14,6 +14,7 @@ mod layout_model;
 mod managed_memory;
 mod mutable;
 mod raw_parts;
+mod shared_sizes;
 mod values;
 
 use dlpack_test_support::allocator::Counting;

@@ -4,10 +4,11 @@
 pub mod attributes;
 mod element;
 pub mod errors;
-mod expand;
+pub mod expand;
 mod model;
 mod rules;
-mod syntax;
+pub mod shared_lists;
+pub mod syntax;
 
 use errors::Errors;
 use model::Model;

@@ -30,7 +30,7 @@ pub use crate::convert::import::{
 pub use crate::convert::{
     Failure, FromIntegers, Integer, Integers, device_of, dtype_of, integer, integers,
 };
-pub use crate::signature::{Access, Axis, Signature};
+pub use crate::signature::{Access, Axis, Operator, Signature, Sizes};
 pub use crate::tensor::{Loan, Region, TensorView, TensorViewMut};
 pub use crate::value::element::Plain;
 pub use crate::value::{DataType, Device, Element, ElementAxes};

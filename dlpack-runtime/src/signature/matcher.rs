@@ -18,7 +18,7 @@ impl Axis {
         match self {
             Self::Fixed(value) => Some(value),
             Self::Name(_, slot) => *names.get(slot)?,
-            Self::Any | Self::Rest(_) | Self::Element => None,
+            Self::Any | Self::Rest(_) | Self::Element | Self::Formula(..) => None,
         }
     }
 }
@@ -62,14 +62,8 @@ impl Signature {
         if shape.len() < least || self.rank.is_some_and(|rank| rank != shape.len()) {
             return Err(ErrorKind::Rank);
         }
-        let rest = self.rest_axes(shape.len());
         for (entry, &axis) in list.iter().enumerate() {
-            let k = if entry > rest.start && self.rest.is_some() {
-                entry + rest.len() - 1
-            } else {
-                entry
-            };
-            let fits = match (axis, shape.get(k)) {
+            let fits = match (axis, shape.get(self.axis_of(entry, shape.len()))) {
                 (Axis::Fixed(fixed), Some(&size)) => size == fixed,
                 // No size is negative, and the mask tells the optimiser so.
                 (Axis::Name(_, slot), Some(&size)) => bind(slot, size & i64::MAX),
@@ -83,6 +77,15 @@ impl Signature {
         match last.iter().zip(element).all(|(&size, &own)| size == own as i64) {
             true => Ok(()),
             false => Err(ErrorKind::Shape),
+        }
+    }
+
+    /// The axis that an entry of the list stands on, in a tensor of a rank that suits the list.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn axis_of(&self, entry: usize, rank: usize) -> usize {
+        match self.rest {
+            Some(start) if entry > start => entry + self.rest_axes(rank).len() - 1,
+            _ => entry,
         }
     }
 

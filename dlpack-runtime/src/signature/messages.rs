@@ -18,6 +18,7 @@ impl fmt::Display for Axis {
             Self::Name(text, _) => f.write_str(text),
             Self::Rest(name) => write!(f, "..{name}"),
             Self::Element => f.write_str("..element"),
+            Self::Formula(operator, left, right) => operator.write(left, right, f),
         }
     }
 }

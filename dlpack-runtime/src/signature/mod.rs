@@ -1,15 +1,19 @@
 //! The constant description of a tensor type, and all that interprets it.
 //!
 //! A [`Signature`] says which tensors a type stands for. The [`matcher`] checks a shape against it
-//! and binds its names, [`messages`] words the refusals, and [`check`] finds contradictions at compile
-//! time. Soundness never rests on a signature: storage repeats every check that it needs.
+//! and binds its names, [`Sizes`] shares them between tensors, [`messages`] words the refusals, and
+//! [`check`] finds contradictions at compile time. Soundness never rests on a signature: storage repeats every check that it needs.
 
 #[allow(missing_docs, reason = "each check's message says what it is for")]
 pub mod check;
+mod formula;
 mod matcher;
 mod messages;
+mod sizes;
 
+pub use formula::Operator;
 pub(crate) use messages::Listed;
+pub use sizes::Sizes;
 
 use crate::ffi::DLDeviceType;
 use crate::value::{DataType, Element, ElementAxes, Order};
@@ -27,6 +31,8 @@ pub enum Axis {
     Rest(&'static str),
     /// `..element`, which ends a shape list.
     Element,
+    /// Arithmetic over names and constants. [`Sizes`] checks it, so only shared lists have it.
+    Formula(Operator, &'static Axis, &'static Axis),
 }
 
 /// Whether a type exports as writable.

@@ -12,5 +12,5 @@ mod options;
 pub use field::{FieldOptions, Role};
 pub use key::Key;
 pub(crate) use key::keys;
-pub use on_type::{Sizes, TypeKey, TypeOptions};
-pub use options::{Options, Setting};
+pub use on_type::{Sizes, TypeKey, TypeOptions, device, sizes};
+pub use options::{Options, Setting, Written};

@@ -171,7 +171,8 @@ fn dtype(setting: Setting<TokenStream>, errors: &mut Errors) -> Option<Setting<T
     None
 }
 
-fn sizes(setting: Setting<TokenStream>, errors: &mut Errors) -> Option<Setting<Sizes>> {
+/// Reads the value of `shape` or `strides`.
+pub fn sizes(setting: Setting<TokenStream>, errors: &mut Errors) -> Option<Setting<Sizes>> {
     let Setting { key, value } = setting;
     let holds = |group: &Group, c| trees(&group.stream()).iter().any(|tree| is_punct(tree, c));
     let value = match sole(&value) {
@@ -212,7 +213,8 @@ fn order(setting: Setting<LitStr>, errors: &mut Errors) -> Option<Setting<bool>>
     Some(Setting { key, value: text == "F" })
 }
 
-fn device(setting: Setting<LitStr>, errors: &mut Errors) -> Option<Setting<(LitStr, Ident)>> {
+/// Reads the value of `device`: the name as written, and its constant in `ffi`.
+pub fn device(setting: Setting<LitStr>, errors: &mut Errors) -> Option<Setting<(LitStr, Ident)>> {
     let text = setting.value.value();
     let names = || DEVICES.iter().map(|(name, _)| *name);
     if let Some((_, constant)) = DEVICES.iter().find(|(name, _)| *name == text) {
