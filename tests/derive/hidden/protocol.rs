@@ -1,13 +1,15 @@
 //! Taking memory and giving it back, in every wrong order.
 
 use std::cell::RefCell;
+use std::sync::Mutex;
+use std::sync::atomic::AtomicPtr;
 
 use dlpack_runtime::__private::{
     self as hidden, Adopt, CopyIn, Fill, Importable, Incoming, Signature,
 };
 use dlpack_runtime::{
-    AsDlpackMut, Buffer, BufferMut, Error, ErrorKind, FromDlpack, IntoDlpack, ManagedTensor,
-    TensorViewMut,
+    AsDlpackMut, Buffer, BufferMut, DeviceSliceMut, Error, ErrorKind, FromDlpack, IntoDlpack,
+    ManagedTensor, TensorViewMut,
 };
 use dlpack_test_support::*;
 
@@ -166,14 +168,6 @@ fn a_mutable_view_is_lent_again_only_for_the_whole_of_its_own_borrow() {
         parts[N](<&mut [u8]>::adopt(source, fill)?).give_back(source);
         Ok(<&mut [u8]>::adopt(source, fill).is_ok())
     }
-    fn stranger() -> &'static mut [u8] {
-        // It stays reachable, so that a leak check passes.
-        static LEAKED: std::sync::atomic::AtomicPtr<u8> =
-            std::sync::atomic::AtomicPtr::new(std::ptr::null_mut());
-        let bytes = OURS.to_vec().leak();
-        LEAKED.store(bytes.as_mut_ptr(), std::sync::atomic::Ordering::Relaxed);
-        bytes
-    }
     let mut bytes = OURS.to_vec();
     let mut lent = |import: for<'v> fn(&mut Incoming<TensorViewMut<'v>>, Fill) -> _| {
         hidden::from_dlpack(bytes.as_dlpack_mut().unwrap(), "", import).unwrap()
@@ -181,4 +175,27 @@ fn a_mutable_view_is_lent_again_only_for_the_whole_of_its_own_borrow() {
     assert!(lent(is_lent_again::<0>));
     assert!(!lent(is_lent_again::<1>) && !lent(is_lent_again::<2>));
     assert!(!lent(is_lent_again::<3>) && !lent(is_lent_again::<4>));
+}
+
+#[test]
+fn a_strangers_device_slice_does_not_free_a_mutable_view() {
+    type Slice<'a> = DeviceSliceMut<'a, u8>;
+    fn import(source: &mut Incoming<TensorViewMut<'_>>, fill: Fill) -> Result<[bool; 2], Error> {
+        let mut own = Slice::adopt(source, fill)?;
+        Slice::from_dlpack(stranger().as_dlpack_mut()?)?.give_back(source);
+        let for_a_stranger = Slice::adopt(source, fill).is_ok();
+        own.give_back(source);
+        Ok([for_a_stranger, Slice::adopt(source, fill).is_ok()])
+    }
+    let lent = hidden::from_dlpack(OURS.to_vec().as_dlpack_mut().unwrap(), "", import);
+    assert_eq!(lent.unwrap(), [false, true]);
+}
+
+/// Other memory of the same length, for any lifetime.
+fn stranger() -> &'static mut [u8] {
+    // Each stays reachable, so that a leak check passes.
+    static LEAKED: Mutex<Vec<AtomicPtr<u8>>> = Mutex::new(Vec::new());
+    let bytes = OURS.to_vec().leak();
+    LEAKED.lock().unwrap().push(bytes.as_mut_ptr().into());
+    bytes
 }
