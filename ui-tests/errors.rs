@@ -42,6 +42,12 @@ impl<'a> Error<'a> {
     }
 }
 
+/// Our words in each error that has any.
+pub fn messages(snapshot: &str) -> Vec<String> {
+    let words = parse(snapshot).into_iter().map(|error| error.our_words().join(" | "));
+    words.filter(|words| !words.is_empty()).collect()
+}
+
 /// The errors that are in only one of the two.
 pub fn differences(snapshot: &str, output: &str) -> Vec<String> {
     let (expected, got) = (parse(snapshot), parse(output));

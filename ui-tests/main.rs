@@ -7,11 +7,39 @@
 //! The `.stderr` files hold the words of the compiler named in `rustc-version`. After a change,
 //! rewrite them with `TRYBUILD=overwrite cargo test -p dlpack-ui-tests`, and read the difference.
 //! Another compiler frames errors differently, so there only our part is compared: see `errors`.
+//!
+//! # Adding a case
+//!
+//! Following an error's advice must compile and give the right result, and no error may name
+//! `__private`. So each error in our words needs a twin, and one for each remedy that it offers.
+//! Twins go at the end of the case:
+//!
+//! ```text
+//! // advice: did you mean `width`?
+//! // - widht
+//! // + width
+//! #[test]
+//! fn mended() {
+//!     assert_eq!(crosses::<Image, u8>(&[2, 3]).width, 3);
+//! }
+//! ```
+//!
+//! | line | holds |
+//! | --- | --- |
+//! | `advice:` | words of the error. Repeat the line to follow several errors |
+//! | `-` | text that is in the case once, without its indentation. Several lines are one text |
+//! | `+` | what replaces it, which may be nothing. Before any `-`, it is added to the case |
+//! | `elsewhere: FILE NAME` | in place of edits and a test: a test that follows the advice, where that needs another feature |
+//!
+//! The test sees the runtime's items, and `support` in `mended.rs`. To try one case, run
+//! `cargo test -p dlpack-ui-tests --test ui -- mistakes trybuild=NAME`, and for the twins `--test mended`.
 
+mod advice;
 mod cases;
 mod errors;
 #[path = "build/pass/strict_lints.rs"]
 pub mod strict_lints;
+mod twins;
 
 use std::path::Path;
 use std::process::Command;
@@ -62,6 +90,7 @@ fn compare_our_part(cases: &Cases) {
     let copy = Path::new(env!("CARGO_TARGET_TMPDIR")).join("ui-cases");
     cases.copy_to(&copy);
     let output = Command::new(env::current_exe().expect("the test has a path"))
+        .arg("mistakes_fail")
         .env("TRYBUILD", "overwrite")
         .env(COPY, &copy)
         .output()

@@ -14,3 +14,13 @@ fn main() {
     let image = Image { pixels: vec![0], shape: [1, 1, 1], strides: [1, 1] };
     let _ = image.into_dlpack();
 }
+
+// advice: give both one entry for each axis
+// - [1, 1, 1]
+// + [1, 1]
+// - let _ = image.into_dlpack();
+// + exports::<u8>(image, &[1, 1]);
+#[test]
+fn mended() {
+    main();
+}

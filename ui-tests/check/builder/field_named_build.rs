@@ -9,3 +9,11 @@ struct Image {
 }
 
 fn main() {}
+
+// advice: rename the field
+// - build: u32
+// + revision: u32
+#[test]
+fn mended() {
+    exports::<u8>(Image::builder().pixels(count(3)).revision(1).build().unwrap(), &[3]);
+}

@@ -12,3 +12,11 @@ struct Image {
 fn main() {
     let _ = Image::builder().pixels(vec![0; 6]).height(2).build();
 }
+
+// advice: call that field's setter before this
+// - let _ = Image::builder().pixels(vec![0; 6]).height(2).build();
+// + exports::<u8>(Image::builder().pixels(count(6)).height(2).width(3).build().unwrap(), &[2, 3]);
+#[test]
+fn mended() {
+    main();
+}

@@ -14,3 +14,11 @@ struct Image {
 fn main() {
     let _ = Image::builder().width(3).build();
 }
+
+// advice: call that field's setter before this
+// - let _ = Image::builder().width(3).build();
+// + exports::<u8>(Image::builder().width(3).pixels(count(6)).height(2).build().unwrap(), &[2, 3]);
+#[test]
+fn mended() {
+    main();
+}

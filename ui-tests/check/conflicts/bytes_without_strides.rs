@@ -12,3 +12,13 @@ struct Image {
 }
 
 fn main() {}
+
+// advice: for a field write `#[dlpack(strides, bytes)]`
+// - #[dlpack(bytes)]
+// +
+// - (strides)
+// + (strides, bytes)
+#[test]
+fn mended() {
+    assert_eq!(crosses::<Image, u8>(&[2, 3]).strides, [3, 1]);
+}

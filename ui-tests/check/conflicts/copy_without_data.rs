@@ -9,3 +9,13 @@ struct Image {
 }
 
 fn main() {}
+
+// advice: `copy` goes with `data`: write `#[dlpack(data, copy)]` on that field
+// - (data)
+// + (data, copy)
+// - shape, copy
+// + shape
+#[test]
+fn mended() {
+    crosses::<Image, u8>(&[2, 3]);
+}

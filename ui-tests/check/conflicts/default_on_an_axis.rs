@@ -11,3 +11,11 @@ struct Image {
 }
 
 fn main() {}
+
+// advice: remove `default`
+// - #[dlpack(default)]
+// +
+#[test]
+fn mended() {
+    assert_eq!(crosses::<Image, u8>(&[2, 3]).width, 3);
+}

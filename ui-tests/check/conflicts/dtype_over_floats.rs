@@ -11,3 +11,20 @@ struct Weights {
 }
 
 fn main() {}
+
+// advice: make the elements `u8`
+// - f32
+// + u8
+#[test]
+fn mended() {
+    assert_eq!(crosses::<Weights, f32>(&[2, 3]).dtype, DataType::F32);
+}
+
+// advice: remove `dtype`
+// - #[dlpack(dtype)]
+// - dtype: DataType,
+// +
+#[test]
+fn mended_2() {
+    crosses::<Weights, f32>(&[2, 3]);
+}

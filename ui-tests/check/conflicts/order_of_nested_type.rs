@@ -16,3 +16,11 @@ struct Image {
 }
 
 fn main() {}
+
+// advice: remove `order`
+// - #[dlpack(order = "F")]
+// +
+#[test]
+fn mended() {
+    crosses::<Image, u8>(&[2, 3]);
+}

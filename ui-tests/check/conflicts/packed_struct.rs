@@ -10,3 +10,11 @@ struct Image {
 }
 
 fn main() {}
+
+// advice: remove `packed`
+// - , packed
+// +
+#[test]
+fn mended() {
+    crosses::<Image, u8>(&[2, 3]);
+}

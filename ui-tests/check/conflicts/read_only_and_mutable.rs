@@ -10,3 +10,12 @@ struct Image {
 }
 
 fn main() {}
+
+// advice: remove one of them
+// - #[dlpack(read_only)]
+// +
+#[test]
+fn mended() {
+    let mut image = Image { pixels: count(6), shape: [2, 3] };
+    assert_ramp::<u8>(image.as_dlpack_mut().unwrap().view(), &[2, 3]);
+}

@@ -10,3 +10,11 @@ struct Image {
 }
 
 fn main() {}
+
+// advice: keep one
+// - #[dlpack(shape = self.dims())]
+// +
+#[test]
+fn mended() {
+    exports::<u8>(Image { pixels: count(6), shape: [2, 3] }, &[2, 3]);
+}

@@ -9,3 +9,11 @@ struct Image {
 }
 
 fn main() {}
+
+// advice: for `AsDlpack` add `data = ...` beside it
+// - [..]
+// + [..], data = &self.pixels[..]
+#[test]
+fn mended() {
+    assert_ramp::<u8>(Image { pixels: count(6), shape: [2, 3] }.as_dlpack().unwrap(), &[2, 3]);
+}

@@ -17,3 +17,12 @@ struct Image {
 }
 
 fn main() {}
+
+// advice: remove `strides`
+// - #[dlpack(strides)]
+// - strides: [isize; 2],
+// +
+#[test]
+fn mended() {
+    crosses::<Image, u8>(&[2, 3]);
+}

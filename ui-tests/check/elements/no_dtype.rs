@@ -9,3 +9,11 @@ struct Table {
 }
 
 fn main() {}
+
+// advice: use numbers
+// - String
+// + u32
+#[test]
+fn mended() {
+    exports::<u32>(Table { names: count(6), shape: [2, 3] }, &[2, 3]);
+}

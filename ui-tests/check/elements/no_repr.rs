@@ -7,3 +7,11 @@ struct Point {
 }
 
 fn main() {}
+
+// advice: add `#[repr(C)]`
+// - struct
+// + #[derive(bytemuck::Pod, bytemuck::Zeroable)] #[repr(C)] struct
+#[test]
+fn mended() {
+    exports::<f32>(vec![Point { x: 0.0, y: 1.0 }], &[1, 2]);
+}

@@ -10,3 +10,13 @@ struct Point {
 }
 
 fn main() {}
+
+// advice: put it on the tensor type
+// - #[dlpack(shape = [2])]
+// +
+// - fn main
+// + #[derive(IntoDlpack, FromDlpack)] #[dlpack(shape = [2])] struct One(#[dlpack(data)] Buffer<Point>); fn main
+#[test]
+fn mended() {
+    assert_eq!(crosses::<One, f32>(&[2]).0[0].y, 1.0);
+}

@@ -12,3 +12,11 @@ struct Point {
 struct Cloud(#[dlpack(data)] Buffer<Point>);
 
 fn main() {}
+
+// advice: use a number, an array of numbers, or another `Element`
+// - y: ()
+// + y: f32
+#[test]
+fn mended() {
+    assert_eq!(crosses::<Cloud, f32>(&[3, 2]).0[2].y, 5.0);
+}

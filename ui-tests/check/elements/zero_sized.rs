@@ -8,3 +8,13 @@ struct Cloud {
 }
 
 fn main() {}
+
+// advice: give the array a length
+// - _, 0]
+// + _, 2]
+// - f32; 0
+// + f32; 2
+#[test]
+fn mended() {
+    exports::<f32>(Cloud { points: vec![[0.0, 1.0]] }, &[1, 2]);
+}

@@ -7,3 +7,13 @@ union Samples {
 }
 
 fn main() {}
+
+// advice: derive on a struct or an enum
+// - union Samples {
+// - bytes: [u8; 4],
+// - float: f32,
+// + enum Samples { Bytes(Buffer<u8>), Float(Buffer<f32>),
+#[test]
+fn mended() {
+    assert!(matches!(crosses::<Samples, f32>(&[2]), Samples::Float(_)));
+}

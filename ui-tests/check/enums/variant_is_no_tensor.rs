@@ -7,3 +7,11 @@ enum Samples {
 }
 
 fn main() {}
+
+// advice: give it the same derives, or use `Buffer<T>`
+// - String
+// + Buffer<u32>
+#[test]
+fn mended() {
+    assert!(matches!(imported::<Samples, u32>(&[2]), Samples::Path(path) if *path == [0, 1]));
+}

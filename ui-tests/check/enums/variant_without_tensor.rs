@@ -15,3 +15,11 @@ enum Frame {
 }
 
 fn main() {}
+
+// advice: derive on a struct, and write `Missing(ThatStruct)`
+// - Missing,
+// + Missing(Plane),
+#[test]
+fn mended() {
+    exports::<u8>(Frame::Missing(imported::<Plane, u8>(&[2, 3])), &[2, 3]);
+}

@@ -16,3 +16,13 @@ impl Image {
 }
 
 fn main() {}
+
+// advice: return `Result<(), E>`
+// - bool {
+// - self.shape[0] == self.shape[1]
+// + Result<(), &'static str> { (self.shape[0] == self.shape[1]).then_some(()).ok_or("not square")
+#[test]
+fn mended() {
+    crosses::<Image, u8>(&[2, 2]);
+    assert!(Image::from_dlpack(ramp::<u8>(&[2, 3])).is_err());
+}

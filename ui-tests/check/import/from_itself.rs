@@ -10,3 +10,11 @@ struct Image {
 }
 
 fn main() {}
+
+// advice: remove `from`
+// - #[dlpack(from = Image)]
+// +
+#[test]
+fn mended() {
+    crosses::<Image, u8>(&[2, 3]);
+}

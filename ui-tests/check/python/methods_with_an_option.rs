@@ -4,3 +4,6 @@ struct Image;
 impl Image {}
 
 fn main() {}
+
+// advice: the only option of `#[dlpack_methods]` is `crate = path`
+// elsewhere: tests/python/protocol/test_class.py test_it_shares_its_memory_read_only

@@ -5,3 +5,14 @@ use dlpack_runtime::AsDlpack;
 struct Row(#[dlpack(data)] Vec<f32>);
 
 fn main() {}
+
+// advice: give dlpack-runtime `features = ["python"]`
+// elsewhere: tests/python/protocol/test_arguments.py test_an_enum_lists_its_variants_when_none_fits
+
+// advice: remove `python`
+// - , python
+// +
+#[test]
+fn mended() {
+    assert_ramp::<f32>(Row(count(3)).as_dlpack().unwrap(), &[3]);
+}

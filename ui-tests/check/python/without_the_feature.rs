@@ -10,3 +10,6 @@ struct Image {
 }
 
 fn main() {}
+
+// advice: give dlpack-runtime `features = ["python"]`
+// elsewhere: tests/python/protocol/test_arguments.py test_an_enum_lists_its_variants_when_none_fits

@@ -9,3 +9,11 @@ struct Image {
 }
 
 fn main() {}
+
+// advice: `Vec<T>`
+// - String
+// + Vec<u8>
+#[test]
+fn mended() {
+    exports::<u8>(Image { pixels: count(6), shape: [2, 3] }, &[2, 3]);
+}

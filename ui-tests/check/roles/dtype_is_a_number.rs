@@ -11,3 +11,11 @@ struct Image {
 }
 
 fn main() {}
+
+// advice: use `DataType`
+// - u32
+// + DataType
+#[test]
+fn mended() {
+    assert_eq!(crosses::<Image, f32>(&[2, 3]).dtype, DataType::F32);
+}

@@ -10,3 +10,19 @@ struct Image {
 }
 
 fn main() {}
+
+// advice: add `#[dlpack(default)]`
+// - name:
+// + #[dlpack(default)] name:
+#[test]
+fn mended() {
+    assert_eq!(crosses::<Image, u8>(&[2, 3]).name, "");
+}
+
+// advice: `#[dlpack(default = ...)]`
+// - name:
+// + #[dlpack(default = "left".into())] name:
+#[test]
+fn mended_2() {
+    assert_eq!(crosses::<Image, u8>(&[2, 3]).name, "left");
+}

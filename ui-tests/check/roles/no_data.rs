@@ -8,3 +8,11 @@ struct Image {
 }
 
 fn main() {}
+
+// advice: put `#[dlpack(data)]` on the field that holds the elements
+// - pixels:
+// + #[dlpack(data)] pixels:
+#[test]
+fn mended() {
+    crosses::<Image, u8>(&[2, 3]);
+}

@@ -13,3 +13,11 @@ struct Image {
 }
 
 fn main() {}
+
+// advice: consider annotating `Camera` with `#[derive(Default)]`
+// - struct Camera
+// + #[derive(Default)] struct Camera
+#[test]
+fn mended() {
+    crosses::<Image, u8>(&[2, 3]);
+}

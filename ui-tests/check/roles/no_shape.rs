@@ -9,3 +9,11 @@ struct Image {
 }
 
 fn main() {}
+
+// advice: on the type `#[dlpack(shape = [height, width])]`
+// - struct
+// + #[dlpack(shape = [height, width])] struct
+#[test]
+fn mended() {
+    exports::<u8>(Image { pixels: count(6).into(), height: 2, width: 3 }, &[2, 3]);
+}

@@ -11,3 +11,11 @@ struct Image {
 }
 
 fn main() {}
+
+// advice: use a type such as `usize`
+// - Option<usize>
+// + usize
+#[test]
+fn mended() {
+    assert_eq!(crosses::<Image, u8>(&[2, 3]).start, 0);
+}

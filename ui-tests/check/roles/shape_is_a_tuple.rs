@@ -9,3 +9,11 @@ struct Image {
 }
 
 fn main() {}
+
+// advice: must be an array
+// - (usize, usize)
+// + [usize; 2]
+#[test]
+fn mended() {
+    crosses::<Image, u8>(&[2, 3]);
+}

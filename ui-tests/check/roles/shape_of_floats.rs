@@ -9,3 +9,11 @@ struct Image {
 }
 
 fn main() {}
+
+// advice: of integers
+// - f32
+// + u32
+#[test]
+fn mended() {
+    crosses::<Image, u8>(&[2, 3]);
+}

@@ -11,3 +11,13 @@ struct Image {
 }
 
 fn main() {}
+
+// advice: `#[dlpack(strides = [pitch, 1])]`
+// - #[dlpack(strides)]
+// +
+// - struct
+// + #[dlpack(strides = [pitch, 1])] struct
+#[test]
+fn mended() {
+    assert_eq!(crosses::<Image, u8>(&[2, 3]).pitch, 3);
+}

@@ -11,3 +11,12 @@ struct Image {
 }
 
 fn main() {}
+
+// advice: remove one
+// - #[dlpack(data)]
+// - mask: Buffer<u8>,
+// +
+#[test]
+fn mended() {
+    crosses::<Image, u8>(&[2, 3]);
+}

@@ -9,3 +9,13 @@ struct Image {
 }
 
 fn main() {}
+
+// advice: move `strides` to another field
+// - shape, strides
+// + shape
+// - [usize; 2],
+// + [usize; 2], #[dlpack(strides)] strides: [usize; 2],
+#[test]
+fn mended() {
+    assert_eq!(crosses::<Image, u8>(&[2, 3]).strides, [3, 1]);
+}

@@ -20,3 +20,11 @@ fn round_trip(image: Image) -> Image {
 }
 
 fn main() {}
+
+// advice: did you mean `data`?
+// - dta
+// + data
+#[test]
+fn mended() {
+    exports::<u8>(round_trip(crosses::<Labelled, u8>(&[2, 3]).image), &[2, 3]);
+}

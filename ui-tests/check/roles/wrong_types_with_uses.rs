@@ -17,3 +17,20 @@ fn round_trip(pixels: Vec<String>) -> Image {
 }
 
 fn main() {}
+
+// advice: use numbers
+// advice: use a type such as `usize`
+// advice: use `Device`
+// - Vec<String>,
+// - height: f32
+// + Buffer<u8>, height: usize
+// - Vec<String>
+// + Buffer<u8>
+// - bool
+// + Device
+// - 1.0).width(1).device(true)
+// + 1).width(1).device(Device::CPU)
+#[test]
+fn mended() {
+    exports::<u8>(round_trip(count(1).into()), &[1, 1]);
+}

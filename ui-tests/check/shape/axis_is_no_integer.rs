@@ -10,3 +10,11 @@ struct Image {
 }
 
 fn main() {}
+
+// advice: use a type such as `usize`
+// - f32
+// + usize
+#[test]
+fn mended() {
+    crosses::<Image, u8>(&[2, 3]);
+}

@@ -8,3 +8,11 @@ struct Image {
 }
 
 fn main() {}
+
+// advice: name an integer field, or write `_`
+// - [pixels]
+// + [_]
+#[test]
+fn mended() {
+    crosses::<Image, u8>(&[6]);
+}

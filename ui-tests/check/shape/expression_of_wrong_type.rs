@@ -8,3 +8,11 @@ struct Image {
 }
 
 fn main() {}
+
+// advice: use an array
+// - self.pixels.len()
+// + [self.pixels.len()]
+#[test]
+fn mended() {
+    exports::<u8>(Image { pixels: count(6) }, &[6]);
+}

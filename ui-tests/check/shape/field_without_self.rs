@@ -10,3 +10,11 @@ struct Image {
 }
 
 fn main() {}
+
+// advice: in an expression a field needs `self`: write `self.width`
+// - width * 3
+// + self.width * 3
+#[test]
+fn mended() {
+    exports::<u8>(Image { pixels: count(6).into(), height: 2, width: 1 }, &[2, 3]);
+}

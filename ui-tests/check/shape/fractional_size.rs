@@ -10,3 +10,11 @@ struct Image {
 }
 
 fn main() {}
+
+// advice: use an integer type, such as `usize`
+// - f32 = 1.5
+// + usize = 3
+#[test]
+fn mended() {
+    crosses::<Image, u8>(&[2, 3]);
+}

@@ -8,3 +8,11 @@ struct Matrix {
 }
 
 fn main() {}
+
+// advice: make them equal
+// - 12
+// + 16
+#[test]
+fn mended() {
+    crosses::<Matrix, f32>(&[4, 4]);
+}

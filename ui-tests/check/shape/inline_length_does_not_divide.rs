@@ -8,3 +8,11 @@ struct Corners {
 }
 
 fn main() {}
+
+// advice: change either
+// - 8
+// + 9
+#[test]
+fn mended() {
+    exports::<f32>(Corners { coordinates: count(9).try_into().unwrap() }, &[3, 3]);
+}

@@ -15,3 +15,11 @@ impl Matrix {
 }
 
 fn main() {}
+
+// advice: make them equal
+// - 16
+// + 12
+#[test]
+fn mended() {
+    exports::<f32>(Matrix { cells: count(12).try_into().unwrap() }, &[3, 4]);
+}

@@ -10,3 +10,11 @@ struct Image {
 }
 
 fn main() {}
+
+// advice: give both one entry for each axis
+// - usize; 2
+// + usize; 3
+#[test]
+fn mended() {
+    crosses::<Image, u8>(&[2, 4, 3]);
+}

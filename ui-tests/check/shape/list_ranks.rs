@@ -11,3 +11,11 @@ struct Image {
 }
 
 fn main() {}
+
+// advice: give both one entry for each axis
+// - pitch, 1]
+// + pitch, 3, 1]
+#[test]
+fn mended() {
+    assert_eq!(crosses::<Image, u8>(&[2, 4, 3]).pitch, 12);
+}

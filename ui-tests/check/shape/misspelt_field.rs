@@ -10,3 +10,11 @@ struct Image {
 }
 
 fn main() {}
+
+// advice: did you mean `width`?
+// - widht
+// + width
+#[test]
+fn mended() {
+    assert_eq!(crosses::<Image, u8>(&[2, 3]).width, 3);
+}

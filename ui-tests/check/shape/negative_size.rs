@@ -8,3 +8,11 @@ struct Image {
 }
 
 fn main() {}
+
+// advice: write `_` for an axis of any size
+// - -1
+// + _
+#[test]
+fn mended() {
+    crosses::<Image, u8>(&[2, 3]);
+}

@@ -16,3 +16,11 @@ struct Image {
 }
 
 fn main() {}
+
+// advice: give both one entry for each axis
+// - _, _, 3
+// + _, 3
+#[test]
+fn mended() {
+    exports::<u8>(imported::<Image, u8>(&[2, 3]).plane, &[2, 3]);
+}

@@ -9,3 +9,11 @@ struct Image {
 }
 
 fn main() {}
+
+// advice: merge some axes
+// - 65
+// + 64
+#[test]
+fn mended() {
+    crosses::<Image, u8>(&[1; 64]);
+}

@@ -15,3 +15,11 @@ struct Image {
 }
 
 fn main() {}
+
+// advice: give both one entry for each axis
+// - RANK - 1
+// + RANK
+#[test]
+fn mended() {
+    crosses::<Image, u8>(&[2, 4, 3]);
+}

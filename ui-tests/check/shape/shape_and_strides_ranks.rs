@@ -11,3 +11,11 @@ struct Image {
 }
 
 fn main() {}
+
+// advice: give both one entry for each axis
+// - isize; 3
+// + isize; 2
+#[test]
+fn mended() {
+    crosses::<Image, u8>(&[2, 3]);
+}

@@ -8,3 +8,11 @@ struct Image {
 }
 
 fn main() {}
+
+// advice: write a smaller number
+// - u64::MAX
+// + 3
+#[test]
+fn mended() {
+    crosses::<Image, u8>(&[2, 3]);
+}

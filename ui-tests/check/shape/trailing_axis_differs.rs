@@ -10,3 +10,11 @@ struct Image {
 }
 
 fn main() {}
+
+// advice: write 3 there
+// - width, 4
+// + width, 3
+#[test]
+fn mended() {
+    assert_eq!(crosses::<Image, u8>(&[2, 4, 3]).width, 4);
+}

@@ -10,3 +10,11 @@ struct Image {
 }
 
 fn main() {}
+
+// advice: end it with 3, as in `[height, width, 3]`
+// - width]
+// + width, 3]
+#[test]
+fn mended() {
+    assert_eq!(crosses::<Image, u8>(&[2, 4, 3]).width, 4);
+}

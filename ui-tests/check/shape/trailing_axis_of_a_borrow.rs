@@ -8,3 +8,11 @@ struct Cloud<'a> {
 }
 
 fn main() {}
+
+// advice: write 3 there
+// - _, 2
+// + _, 3
+#[test]
+fn mended() {
+    assert_ramp::<f32>(Cloud { points: &[[0.0, 1.0, 2.0]] }.as_dlpack().unwrap(), &[1, 3]);
+}

@@ -8,3 +8,11 @@ struct Cloud {
 }
 
 fn main() {}
+
+// advice: write 3 there
+// - _, 2
+// + _, 3
+#[test]
+fn mended() {
+    exports::<f32>(Cloud { points: vec![[0.0, 1.0, 2.0]; 2], count: 1 }, &[1, 3]);
+}

@@ -8,3 +8,20 @@ struct Image {
 }
 
 fn main() {}
+
+// advice: name fields in place of the others
+// - _, _, 3])]
+// - struct Image {
+// + _, width, 3])] struct Image { width: usize,
+#[test]
+fn mended() {
+    crosses::<Image, u8>(&[2, 4, 3]);
+}
+
+// advice: add a `#[dlpack(shape)]` field
+// - Buffer<u8>,
+// + Buffer<u8>, #[dlpack(shape)] shape: [usize; 3],
+#[test]
+fn mended_2() {
+    crosses::<Image, u8>(&[2, 4, 3]);
+}

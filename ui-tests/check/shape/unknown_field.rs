@@ -10,3 +10,11 @@ struct Image {
 }
 
 fn main() {}
+
+// advice: `_` for any size
+// - batch
+// + _
+#[test]
+fn mended() {
+    crosses::<Image, u8>(&[2, 4, 3]);
+}

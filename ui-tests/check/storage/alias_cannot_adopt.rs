@@ -11,3 +11,11 @@ struct Image {
 }
 
 fn main() {}
+
+// advice: write `#[dlpack(data, copy)]`
+// - (data)
+// + (data, copy)
+#[test]
+fn mended() {
+    crosses::<Image, u8>(&[2, 3]);
+}

@@ -13,3 +13,11 @@ fn import(tensor: ManagedTensor) -> Option<Image<u8>> {
 }
 
 fn main() {}
+
+// advice: write `#[dlpack(data, copy)]`
+// - (data)
+// + (data, copy)
+#[test]
+fn mended() {
+    exports::<u8>(import(ramp::<u8>(&[2, 3])).unwrap(), &[2, 3]);
+}

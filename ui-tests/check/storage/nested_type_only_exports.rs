@@ -15,3 +15,11 @@ struct Image {
 }
 
 fn main() {}
+
+// advice: derive `FromDlpack` on it
+// - derive(IntoDlpack)
+// + derive(IntoDlpack, FromDlpack)
+#[test]
+fn mended() {
+    crosses::<Image, u8>(&[2, 3]);
+}

@@ -15,3 +15,11 @@ struct Image {
 }
 
 fn main() {}
+
+// advice: derive `IntoDlpack` or `AsDlpack` on it too
+// - derive(FromDlpack)
+// + derive(IntoDlpack, FromDlpack)
+#[test]
+fn mended() {
+    crosses::<Image, u8>(&[2, 3]);
+}

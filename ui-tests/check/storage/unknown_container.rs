@@ -19,3 +19,12 @@ struct Image {
 }
 
 fn main() {}
+
+// advice: `#[dlpack(data = &self.field[..])]` on the type
+// - struct Image {
+// - #[dlpack(data)]
+// + #[dlpack(data = &self.pixels[..])] struct Image {
+#[test]
+fn mended() {
+    exports::<u8>(Image { pixels: Pooled(count(6)), shape: [2, 3] }, &[2, 3]);
+}

@@ -9,3 +9,27 @@ struct Image {
 }
 
 fn main() {}
+
+// advice: use `Buffer<T>`
+// - Vec<u8>
+// + Buffer<u8>
+#[test]
+fn mended() {
+    crosses::<Image, u8>(&[2, 3]);
+}
+
+// advice: or `BufferMut<T>`
+// - Vec<u8>
+// + BufferMut<u8>
+#[test]
+fn mended_2() {
+    crosses::<Image, u8>(&[2, 3]);
+}
+
+// advice: write `#[dlpack(data, copy)]`
+// - (data)
+// + (data, copy)
+#[test]
+fn mended_3() {
+    crosses::<Image, u8>(&[2, 3]);
+}

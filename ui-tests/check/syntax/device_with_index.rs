@@ -10,3 +10,15 @@ struct Image {
 }
 
 fn main() {}
+
+// advice: write "cuda", and read the index from a `#[dlpack(device)]` field
+// - cuda:0")]
+// - struct Image {
+// + cuda")] struct Image { #[dlpack(device)] device: Device,
+#[test]
+fn mended() {
+    assert_eq!(
+        Image::from_dlpack(ramp::<u8>(&[2, 3])).err().unwrap().error().kind(),
+        ErrorKind::Device
+    );
+}

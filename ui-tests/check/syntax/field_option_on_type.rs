@@ -8,3 +8,13 @@ struct Image {
 }
 
 fn main() {}
+
+// advice: `copy` belongs on a field: move `#[dlpack(data, copy)]` there
+// - , copy
+// +
+// - (data)
+// + (data, copy)
+#[test]
+fn mended() {
+    crosses::<Image, u8>(&[6]);
+}

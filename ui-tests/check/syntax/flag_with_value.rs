@@ -8,3 +8,11 @@ struct Image {
 }
 
 fn main() {}
+
+// advice: write `read_only` alone
+// - read_only = true
+// + read_only
+#[test]
+fn mended() {
+    assert!(crosses::<Image, u8>(&[6]).into_dlpack().unwrap().is_read_only());
+}

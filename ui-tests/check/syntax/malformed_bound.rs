@@ -10,3 +10,11 @@ struct Image<T: Element> {
 }
 
 fn main() {}
+
+// advice: expected what may follow `where`, as in `bound = "T: Element"`
+// - T Element
+// + T: Element
+#[test]
+fn mended() {
+    crosses::<Image<u8>, u8>(&[2, 3]);
+}

@@ -10,3 +10,11 @@ struct Image {
 }
 
 fn main() {}
+
+// advice: expected a `,` before this
+// - height width
+// + height, width
+#[test]
+fn mended() {
+    crosses::<Image, u8>(&[2, 3]);
+}

@@ -10,3 +10,11 @@ struct Image {
 }
 
 fn main() {}
+
+// advice: `shape` needs a value here, as in `shape = [height, width, 3]`
+// - shape(height, width)
+// + shape = [height, width]
+#[test]
+fn mended() {
+    crosses::<Image, u8>(&[2, 3]);
+}

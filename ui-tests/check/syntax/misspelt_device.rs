@@ -10,3 +10,14 @@ struct Image {
 }
 
 fn main() {}
+
+// advice: did you mean "cuda"?
+// - cdua
+// + cuda
+#[test]
+fn mended() {
+    assert_eq!(
+        Image::from_dlpack(ramp::<u8>(&[2, 3])).err().unwrap().error().kind(),
+        ErrorKind::Device
+    );
+}

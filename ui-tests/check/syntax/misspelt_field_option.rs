@@ -9,3 +9,11 @@ struct Image {
 }
 
 fn main() {}
+
+// advice: did you mean `shape`?
+// - shpae
+// + shape
+#[test]
+fn mended() {
+    crosses::<Image, u8>(&[2, 3]);
+}

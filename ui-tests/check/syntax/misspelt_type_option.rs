@@ -8,3 +8,11 @@ struct Image {
 }
 
 fn main() {}
+
+// advice: did you mean `read_only`?
+// - readonly
+// + read_only
+#[test]
+fn mended() {
+    assert!(crosses::<Image, u8>(&[6]).into_dlpack().unwrap().is_read_only());
+}

@@ -14,3 +14,19 @@ struct Image {
 }
 
 fn main() {}
+
+// advice: for a field write `#[dlpack(strides, bytes)]`
+// advice: use a type such as `usize`
+// advice: give both one entry for each axis
+// - #[dlpack(bytes)]
+// +
+// - (strides)
+// + (strides, bytes)
+// - isize; 3
+// + isize; 2
+// - f32
+// + usize
+#[test]
+fn mended() {
+    crosses::<Image, u8>(&[2, 3]);
+}

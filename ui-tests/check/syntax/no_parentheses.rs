@@ -10,3 +10,11 @@ struct Image {
 }
 
 fn main() {}
+
+// advice: expected options in parentheses: `#[dlpack(...)]`
+// - #[dlpack]
+// + #[dlpack(read_only)]
+#[test]
+fn mended() {
+    crosses::<Image, u8>(&[2, 3]);
+}

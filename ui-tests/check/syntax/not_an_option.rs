@@ -10,3 +10,11 @@ struct Image {
 }
 
 fn main() {}
+
+// advice: expected the name of an option, such as `data` or `shape`
+// - ([height
+// + (shape = [height
+#[test]
+fn mended() {
+    crosses::<Image, u8>(&[2, 3]);
+}

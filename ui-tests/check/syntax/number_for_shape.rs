@@ -8,3 +8,11 @@ struct Image {
 }
 
 fn main() {}
+
+// advice: for one axis write `shape = [16]`
+// - 16
+// + [16]
+#[test]
+fn mended() {
+    crosses::<Image, u8>(&[16]);
+}

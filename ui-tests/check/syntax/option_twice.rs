@@ -8,3 +8,11 @@ struct Image {
 }
 
 fn main() {}
+
+// advice: remove one
+// - , order = "C"
+// +
+#[test]
+fn mended() {
+    crosses::<Image, u8>(&[6]);
+}

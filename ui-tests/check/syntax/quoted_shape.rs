@@ -10,3 +10,11 @@ struct Image {
 }
 
 fn main() {}
+
+// advice: write `shape = [height, width]`
+// - "[height, width]"
+// + [height, width]
+#[test]
+fn mended() {
+    crosses::<Image, u8>(&[2, 3]);
+}

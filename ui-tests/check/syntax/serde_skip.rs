@@ -11,3 +11,11 @@ struct Image {
 }
 
 fn main() {}
+
+// advice: did you mean `default`?
+// - skip
+// + default
+#[test]
+fn mended() {
+    assert_eq!(crosses::<Image, u8>(&[2, 3]).name, "");
+}

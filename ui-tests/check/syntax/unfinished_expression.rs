@@ -9,3 +9,11 @@ struct Image {
 }
 
 fn main() {}
+
+// advice: this expression is unfinished
+// - 3 *
+// + 3 * 1
+#[test]
+fn mended() {
+    crosses::<Image, u8>(&[2, 3]);
+}

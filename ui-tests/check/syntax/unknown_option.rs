@@ -8,3 +8,11 @@ struct Image {
 }
 
 fn main() {}
+
+// advice: expected one of
+// - transposed
+// + order = "F"
+#[test]
+fn mended() {
+    crosses::<Image, u8>(&[6]);
+}

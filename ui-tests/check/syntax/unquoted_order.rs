@@ -10,3 +10,12 @@ struct Image {
 }
 
 fn main() {}
+
+// advice: expected a string, as in `order = "F"`
+// - order = F
+// + order = "F"
+#[test]
+fn mended() {
+    let image = Image { pixels: vec![0, 3, 1, 4, 2, 5].into(), shape: [2, 3] };
+    exports::<u8>(image, &[2, 3]);
+}

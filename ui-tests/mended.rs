@@ -1,0 +1,62 @@
+//! Every twin: a case with its error's advice followed. `build.rs` writes the modules.
+
+#![forbid(unsafe_code)]
+
+use dlpack_runtime as dlpack;
+
+#[allow(
+    dead_code,
+    unused_imports,
+    clippy::all,
+    reason = "a twin differs from its case only by its edits"
+)]
+mod twins {
+    include!(concat!(env!("OUT_DIR"), "/modules.rs"));
+}
+
+/// What a twin's test has in scope, beside the runtime. A ramp holds 0, 1, 2 and so on.
+mod support {
+    use dlpack_runtime::{AsDlpack, Element, FromDlpack, IntoDlpack, ManagedTensor, TensorView};
+    use std::fmt::Debug;
+
+    pub trait Number: Element + From<u8> + PartialEq + Debug {}
+
+    impl<T: Element + From<u8> + PartialEq + Debug> Number for T {}
+
+    /// The elements of a ramp.
+    pub fn count<T: Number>(len: u8) -> Vec<T> {
+        (0..len).map(T::from).collect()
+    }
+
+    pub fn ramp<T: Number>(shape: &[u8]) -> ManagedTensor {
+        count::<T>(shape.iter().product()).into_builder().shape(shape).build().unwrap()
+    }
+
+    #[track_caller]
+    pub fn assert_ramp<T: Number>(view: TensorView<'_>, shape: &[u8]) {
+        #[derive(FromDlpack)]
+        struct Copied<T>(#[dlpack(data, copy)] Vec<T>, #[dlpack(shape)] Vec<u8>);
+
+        let Copied(values, sizes) = Copied::<T>::from_dlpack(view).unwrap();
+        assert_eq!((&sizes[..], values), (shape, count(shape.iter().product())));
+    }
+
+    /// Asserts that `value` exports as a ramp.
+    #[track_caller]
+    pub fn exports<T: Number>(value: impl IntoDlpack, shape: &[u8]) {
+        let tensor = value.into_dlpack().unwrap_or_else(|refusal| panic!("{refusal}"));
+        assert_ramp::<T>(tensor.view(), shape);
+    }
+
+    pub fn imported<V: FromDlpack, T: Number>(shape: &[u8]) -> V {
+        V::from_dlpack(ramp::<T>(shape)).unwrap()
+    }
+
+    /// Imports a ramp, and asserts that the value shows the same one.
+    #[track_caller]
+    pub fn crosses<V: FromDlpack + AsDlpack, T: Number>(shape: &[u8]) -> V {
+        let value = imported::<V, T>(shape);
+        assert_ramp::<T>(value.as_dlpack().unwrap(), shape);
+        value
+    }
+}
