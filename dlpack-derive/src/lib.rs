@@ -18,7 +18,7 @@ use proc_macro::TokenStream;
 ///
 /// | on a field | meaning |
 /// | --- | --- |
-/// | `data` | the storage. With `copy`, an import may copy into it |
+/// | `data` | the storage. With `copy`, an import may copy into it. With `cast`, that copy may also convert the dtype |
 /// | `shape` | an array, `Vec`, boxed slice or `SmallVec` of integers |
 /// | `strides`, `offset` | in elements, or in bytes with `bytes` |
 /// | `device` | a `Device`, or a type that converts to and from one |

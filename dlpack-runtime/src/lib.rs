@@ -146,6 +146,8 @@ mod value;
 
 mod gather;
 
+mod cast;
+
 mod driver;
 
 mod tensor;

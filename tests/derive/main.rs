@@ -4,6 +4,7 @@
 
 mod buffers;
 mod builders;
+mod casts;
 mod checks;
 mod copies;
 mod device_data;

@@ -3,8 +3,8 @@
 //!
 //! An export and an import word a shared mistake alike, so that rustc shows it once.
 
-use crate::signature::check::require;
 pub use crate::signature::check::*;
+use crate::signature::check::{refuse, require};
 
 #[track_caller]
 pub const fn has_python_feature() {
@@ -107,16 +107,18 @@ pub const fn can_adopt(adopts: bool, borrows: bool, borrows_mut: bool, is_data: 
 }
 
 #[track_caller]
-pub const fn can_copy(copies: bool, adopts: bool) {
-    require(
-        copies || !adopts,
-        "this storage always shares the tensor's memory, so that no write is lost; \
-         remove `copy`, or use `Vec<T>` to own a copy",
-    );
-    require(
-        copies,
-        "this storage cannot own a copy; remove `copy`, or use `Buffer<T>` or `Vec<T>`",
-    );
+pub const fn can_copy(copies: bool, adopts: bool, word: &str) {
+    if !copies && adopts {
+        refuse(
+            "this storage always shares the tensor's memory, so that no write is lost; \
+             remove `$`, or use `Vec<T>` to own a copy",
+            &[word],
+            &[],
+        );
+    } else if !copies {
+        let template = "this storage cannot own a copy; remove `$`, or use `Buffer<T>` or `Vec<T>`";
+        refuse(template, &[word], &[]);
+    }
 }
 
 #[track_caller]

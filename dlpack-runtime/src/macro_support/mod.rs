@@ -24,8 +24,8 @@ pub use crate::convert::export::{
     into_dlpack,
 };
 pub use crate::convert::import::{
-    Adopt, CopyIn, Fill, FromDlpack, Importable, Incoming, Source, adopt_variant, adopt_whole,
-    copy_variant, from_dlpack, no_variant,
+    Adopt, CopyIn, Fill, FromDlpack, Importable, Incoming, Source, Variants, adopt_variant,
+    adopt_whole, copy_variant, from_dlpack, no_variant,
 };
 pub use crate::convert::{
     Failure, FromIntegers, Integer, Integers, device_of, dtype_of, integer, integers,

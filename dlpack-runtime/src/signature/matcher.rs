@@ -6,10 +6,11 @@
 use core::ops::Range;
 
 use super::{Axis, Signature, messages};
+use crate::cast::can_cast;
 use crate::error::{Error, ErrorKind, error, out_of_line};
 use crate::ffi;
 use crate::tensor::Descriptor;
-use crate::value::Device;
+use crate::value::{DataType, Device, MAX_RANK};
 
 impl Axis {
     /// The value of a constant, or of a name whose slot is in `names`.
@@ -31,10 +32,23 @@ impl Signature {
         tensor: &Descriptor,
         names: &mut [Option<i64>],
     ) -> Result<(), Error> {
+        self.check_casting(tensor, names, self.casts)
+    }
+
+    /// Likewise for storage, of which only the type around it knows whether it `casts`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn check_casting(
+        &self,
+        tensor: &Descriptor,
+        names: &mut [Option<i64>],
+        casts: bool,
+    ) -> Result<(), Error> {
         if self.states_shape {
             let (dtype, shape) = (tensor.dtype(), tensor.layout().shape());
             let outcome = match self.dtype {
-                Some(expected) if expected != dtype => Err(ErrorKind::DataType),
+                Some(own) if own != dtype && !(casts && can_cast(dtype, own)) => {
+                    Err(ErrorKind::DataType)
+                }
                 _ => self.match_shape(
                     shape,
                     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -47,6 +61,26 @@ impl Signature {
             }
         }
         self.check_device(tensor.device())
+    }
+
+    /// Whether the type, or a variant of it, stands for this dtype with no cast. The shape is left out
+    /// where a type around it has laid the tensor over flat data.
+    pub(crate) fn takes_as_is(&self, dtype: DataType, shape: Option<&[i64]>) -> bool {
+        let names = &mut [None; MAX_RANK];
+        // Another library's array may take more shapes than it states, so it is left to its import.
+        let stated = shape.filter(|_| self.states_shape && (self.flat || self.data.is_some()));
+        if stated
+            .is_some_and(|shape| self.match_shape(shape, |k, size| bind(names, k, size)).is_err())
+        {
+            return false;
+        }
+        let shape = shape.filter(|_| !self.lays_out);
+        match (self.dtype, self.variants, self.data) {
+            (Some(own), ..) => own == dtype,
+            (None, [], Some(data)) if !self.as_bytes => data.takes_as_is(dtype, shape),
+            (None, [], _) => true,
+            (None, variants, _) => variants.iter().any(|(_, own)| own.takes_as_is(dtype, shape)),
+        }
     }
 
     /// Checks the rank and every size. The error is `Rank` or `Shape`.

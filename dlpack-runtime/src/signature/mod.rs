@@ -84,6 +84,8 @@ pub struct Signature {
     pub(crate) gives_back: bool,
     /// Whether an import may copy.
     pub(crate) copies: bool,
+    /// Whether that copy may convert the dtype.
+    pub(crate) casts: bool,
 
     // How the attributes lay a tensor over flat data.
     /// Whether they do. Otherwise the data has a shape of its own, which they only constrain.
@@ -123,6 +125,7 @@ impl Signature {
         adopts: true,
         gives_back: false,
         copies: false,
+        casts: false,
         lays_out: false,
         states_shape: false,
         strides: None,
@@ -158,13 +161,15 @@ impl Signature {
 
     /// An enum whose variants each hold one tensor. If they are all flat runs of scalars, so is it.
     pub const fn one_of(variants: &'static [(&'static str, &'static Self)]) -> Self {
-        let (mut flat, mut copies, mut others) = (true, false, variants);
+        let (mut flat, mut copies, mut casts, mut others) = (true, false, false, variants);
         while let [(_, variant), later @ ..] = others {
             flat &= variant.flat && variant.element.rank() == 0;
             copies |= variant.copies;
+            casts |= variant.casts;
             others = later;
         }
-        Self { variants, flat, rank: if flat { Some(1) } else { None }, copies, ..Self::UNKNOWN }
+        let rank = if flat { Some(1) } else { None };
+        Self { variants, flat, rank, copies, casts, ..Self::UNKNOWN }
     }
 
     /// A type that holds `data`, and has no attributes. Flat data is then one axis.
@@ -180,6 +185,7 @@ impl Signature {
             adopts: data.adopts,
             gives_back: data.gives_back,
             copies: data.copies,
+            casts: data.casts,
             lays_out: data.flat && data.variants.is_empty(),
             states_shape: data.flat && data.variants.is_empty(),
             ..Self::UNKNOWN
@@ -268,6 +274,11 @@ impl Signature {
     /// `copy`, on the data field.
     pub const fn copy(self) -> Self {
         Self { copies: true, ..self }
+    }
+
+    /// `cast`, on the data field.
+    pub const fn cast(self) -> Self {
+        Self { casts: true, ..self.copy() }
     }
 
     /// `from = Raw`. The conversion may put the storage where `give_back` cannot find it.

@@ -1,15 +1,14 @@
 //! Explicit copies of a host tensor into contiguous memory.
 
-use core::sync::atomic::AtomicPtr;
-
 use super::allocation::Allocation;
 use super::descriptor::{Address, Descriptor};
 use super::managed::ManagedTensor;
 use super::owner::Owner;
 use super::view::TensorView;
+use crate::cast::Cast;
 use crate::error::Error;
 use crate::gather::gather;
-use crate::value::{DataType, Device, Layout, Order};
+use crate::value::{Axes, DataType, Device, Layout, Order};
 
 /// A copy of this many elements takes about a millisecond, and so can repay taking a lock again.
 const LARGE: usize = 1 << 20;
@@ -43,6 +42,38 @@ impl Descriptor {
             // SAFETY: packed elements are contiguous, so the span is the whole copy.
             return unsafe { source.copy_to_nonoverlapping(target, self.span_bytes()) };
         };
+        let axes = self.axes_in(order, item_rank);
+        let (shape, strides) = axes.parts();
+        // SAFETY: the layout is not empty, and the descriptor proves that its offsets fit `isize`.
+        // Reordering axes changes neither. The caller vouches for both memories.
+        unsafe { gather(source, shape, strides, element, target) }
+    }
+
+    /// As [`copy_to`](Self::copy_to), converting each element.
+    ///
+    /// # Safety
+    ///
+    /// As for [`copy_to`](Self::copy_to), but `cast` is from this dtype, and `target` has room for the
+    /// converted elements. They are all initialised if this succeeds.
+    pub(crate) unsafe fn cast_to(
+        &self,
+        cast: Cast,
+        target: *mut u8,
+        order: Order,
+        item_rank: usize,
+    ) -> Result<(), Error> {
+        if self.layout().count() == 0 {
+            return Ok(());
+        }
+        let mut axes = self.axes_in(order, item_rank);
+        let (shape, strides) = axes.parts_mut();
+        // SAFETY: the layout is not empty, and the descriptor proves that its offsets fit `isize`.
+        // Reordering axes changes neither. The caller vouches for the dtype and both memories.
+        unsafe { cast.run(self.first().base, shape, strides, target) }
+    }
+
+    /// The axes, arranged so that their row-major order is `order`.
+    fn axes_in(&self, order: Order, item_rank: usize) -> Axes {
         let mut axes = self.layout().to_axes();
         let (shape, strides) = axes.parts_mut();
         if order == Order::ColumnMajor {
@@ -50,26 +81,24 @@ impl Descriptor {
             shape[..outer].reverse();
             strides[..outer].reverse();
         }
-        // SAFETY: the layout is not empty, and the descriptor proves that its offsets fit `isize`.
-        // Reordering axes changes neither. The caller vouches for both memories.
-        unsafe { gather(source, shape, strides, element, target) }
+        axes
     }
 
-    /// As [`copy_to`](Self::copy_to), for the import of an owned tensor. It goes through this thread's
+    /// Runs the copy that the import of an owned tensor makes. It goes through this thread's
     /// `CopyRunner`, if one waits for this tensor.
-    ///
-    /// # Safety
-    ///
-    /// As for [`copy_to`](Self::copy_to).
-    pub(crate) unsafe fn copy_in(&self, target: *mut u8, order: Order, item_rank: usize) {
-        // Unlike a raw pointer, this is `Send`.
-        let target = AtomicPtr::new(target);
-        // SAFETY: the caller's promise is the same, and the closure does not outlive the call.
-        let mut copy = Some(|| unsafe { self.copy_to(target.into_inner(), order, item_rank) });
-        let mut copy_once = || copy.take().map_or((), |copy| copy());
+    pub(crate) fn run_copy(
+        &self,
+        copy: &(dyn Fn() -> Result<(), Error> + Sync),
+    ) -> Result<(), Error> {
         #[cfg(feature = "std")]
-        CopyRunner::offer(self, &mut copy_once);
-        copy_once();
+        {
+            let mut outcome = None;
+            CopyRunner::offer(self, &mut || outcome = Some(copy()));
+            if let Some(outcome) = outcome {
+                return outcome;
+            }
+        }
+        copy()
     }
 
     /// A writable, row-major copy on the CPU, aligned to 256 bytes.

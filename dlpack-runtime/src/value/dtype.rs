@@ -115,6 +115,12 @@ impl DataType {
         if bytes > isize::MAX as u128 { None } else { Some(bytes as usize) }
     }
 
+    /// `==`, for constants.
+    #[inline]
+    pub(crate) const fn is(self, other: Self) -> bool {
+        self.0 == other.0
+    }
+
     #[inline]
     pub(crate) const fn element_bits(self) -> usize {
         self.bits() as usize * self.lanes() as usize

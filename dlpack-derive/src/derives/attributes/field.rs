@@ -16,6 +16,7 @@ keys! {
         Dtype = "dtype" => "dtype",
         Default = "default" | "skip" | "ignore" => "default = 1.0",
         Copy = "copy" => "data, copy",
+        Cast = "cast" | "convert" | "astype" => "data, cast",
         Bytes = "bytes" => "strides, bytes",
     }
 }
@@ -50,6 +51,7 @@ pub struct FieldOptions {
     pub role: Option<Setting<Role>>,
     /// The value is `None` for a plain `default`.
     pub default: Option<Setting<Option<TokenStream>>>,
+    /// The word `copy`, or `cast`, which implies it.
     pub copy: Option<Ident>,
     pub bytes: Option<Ident>,
     /// An option was unreadable, so nothing may be concluded from what is absent.
@@ -76,7 +78,8 @@ impl FieldOptions {
             FieldKey::Offset => self.assign(Role::Offset, option, errors)?,
             FieldKey::Device => self.assign(Role::Device, option, errors)?,
             FieldKey::Dtype => self.assign(Role::Dtype, option, errors)?,
-            FieldKey::Copy => option.flag(&mut self.copy, errors)?,
+            FieldKey::Copy if self.casts() => option.alone(errors)?,
+            FieldKey::Copy | FieldKey::Cast => option.flag(&mut self.copy, errors)?,
             FieldKey::Bytes => option.flag(&mut self.bytes, errors)?,
             FieldKey::Default => {
                 let value = option.has_value().then(|| option.expression(errors));
@@ -98,6 +101,10 @@ impl FieldOptions {
         );
         errors.at(key, message);
         None
+    }
+
+    pub fn casts(&self) -> bool {
+        self.copy.as_ref().is_some_and(|word| word == FieldKey::Cast.name())
     }
 
     pub fn plays(&self, role: Role) -> bool {

@@ -62,6 +62,7 @@ impl<'a> Job<'a> {
         if let Some(data) = self.data_signature() {
             self.shape_suits_data(&data, &mut checks);
             self.options_suit_data(&data, &mut checks);
+            self.cast_is_known(&data, &mut checks);
         }
         checks
     }
@@ -131,6 +132,19 @@ impl<'a> Job<'a> {
             quote!(shape_list),
             quote!(#data, #axes, #rest, &[#(#counts),*], #is_dense, #is_concrete),
         );
+    }
+
+    fn cast_is_known(&self, data: &TokenStream, checks: &mut Checks) {
+        let (model, casts) = (self.model, self.casts());
+        let on_fields = model.fields.iter().map(|field| field.options.bytes.as_ref());
+        let bytes = on_fields.chain([model.options.bytes.as_ref()]).flatten().next();
+        let (key, is_dtype) = match (model.key(Role::Dtype), bytes) {
+            _ if self.derive != Derive::FromDlpack => return,
+            (Some(key), _) => (key, true),
+            (None, Some(key)) if casts => (key, false),
+            _ => return,
+        };
+        checks.add(Ends::of(key), quote!(knows_cast), quote!(#data, #casts, #is_dtype));
     }
 
     fn options_suit_data(&self, data: &TokenStream, checks: &mut Checks) {

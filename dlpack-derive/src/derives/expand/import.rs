@@ -95,6 +95,7 @@ impl Job<'_> {
         let (model, own) = (self.model, own_signature());
         let (ty, member) = (self.checked(data.ty()), &data.member);
         let (the_trait, take, fill) = match self.copies() {
+            true if self.casts() => (quote!(__dlpack::CopyIn<__S>), quote!(copy_in), quote!(CAST)),
             true => (quote!(__dlpack::CopyIn<__S>), quote!(copy_in), quote!(COPY)),
             false => (quote!(__dlpack::Adopt<__S>), quote!(adopt), quote!(SHARE)),
         };

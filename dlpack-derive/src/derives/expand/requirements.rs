@@ -163,7 +163,8 @@ impl Job<'_> {
         let data = self.model.field(Role::Data).filter(|_| is_data);
         match data.and_then(|data| data.options.copy.as_ref()) {
             Some(copy) => {
-                Ends::of(copy).call(quote!(check::can_copy), probes(ty, quote!(COPIES ADOPTS)))
+                let (traits, word) = (probes(ty, quote!(COPIES ADOPTS)), copy.to_string());
+                Ends::of(copy).call(quote!(check::can_copy), quote!(#traits #word))
             }
             None => {
                 let traits = probes(ty, quote!(ADOPTS BORROWS BORROWS_MUT));

@@ -128,7 +128,8 @@ impl Job<'_> {
         let order = options.order.as_ref().filter(|order| order.value);
         let order = order.map(|_| quote!(.column_major()));
         let read_only = options.read_only.as_ref().map(|_| quote!(.read_only()));
-        let (device, copy) = (self.device(), self.copies().then(|| quote!(.copy())));
+        let copy = if self.casts() { quote!(.cast()) } else { quote!(.copy()) };
+        let (device, copy) = (self.device(), self.copies().then_some(copy));
         quote!(#shape_list #rest #shape #strides #strides_list #offset #bytes #dtype #order #device #read_only #copy)
     }
 
@@ -139,6 +140,10 @@ impl Job<'_> {
 
     pub(super) fn copies(&self) -> bool {
         self.model.field(Role::Data).is_some_and(|data| data.options.copy.is_some())
+    }
+
+    pub(super) fn casts(&self) -> bool {
+        self.model.field(Role::Data).is_some_and(|data| data.options.casts())
     }
 
     /// The length that the type of a `shape` or `strides` field fixes, as an `Option<usize>`.

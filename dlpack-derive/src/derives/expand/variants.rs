@@ -51,18 +51,24 @@ impl<'a> Job<'a> {
     /// Imports the first variant that fits, each by the runtime's function `take`.
     pub(super) fn first_fitting(&self, take: &TokenStream) -> TokenStream {
         let variants = self.variants();
-        let attempts = variants.iter().map(|variant| {
+        let attempts = variants.iter().enumerate().map(|(k, variant)| {
             let (ty, value) = (self.checked(variant.ty), variant.around_tensor());
             quote! {
-                match __dlpack::#take::<#ty, __S>(__source, __fill) {
-                    __dlpack::Ok(__tensor) => return __dlpack::Ok(#value),
-                    __dlpack::Err(__error) => __error,
+                if __variants.is_due(#k, __source) {
+                    match __dlpack::#take::<#ty, __S>(__source, __fill) {
+                        __dlpack::Ok(__tensor) => return __dlpack::Ok(#value),
+                        __dlpack::Err(__error) => __variants.refuse(#k, __error),
+                    }
                 }
             }
         });
+        let (count, own) = (variants.len(), quote!(<Self as __dlpack::Importable>::SIGNATURE));
         quote! {
-            let __refusals = [#(#attempts),*];
-            __dlpack::Err(__dlpack::no_variant(<Self as __dlpack::Importable>::SIGNATURE, &__refusals))
+            let mut __variants = __dlpack::Variants::<#count>::new(#own, __fill);
+            loop {
+                #(#attempts)*
+                __variants.end_round()?;
+            }
         }
     }
 }

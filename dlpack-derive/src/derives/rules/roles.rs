@@ -138,7 +138,10 @@ fn order_without_strides(model: &Model, errors: &mut Errors) {
 fn modifiers_have_a_subject(model: &Model, errors: &mut Errors) {
     for options in model.fields.iter().map(|field| &field.options) {
         if let (Some(copy), false) = (&options.copy, options.plays(Role::Data)) {
-            errors.at(copy, "`copy` goes with `data`: write `#[dlpack(data, copy)]` on that field");
+            errors.at(
+                copy,
+                format!("`{copy}` goes with `data`: write `#[dlpack(data, {copy})]` on that field"),
+            );
         }
         let counts = options.plays(Role::Strides) || options.plays(Role::Offset);
         if let (Some(bytes), false) = (&options.bytes, counts) {

@@ -6,8 +6,10 @@ use alloc::rc::Rc;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::mem;
+use core::sync::atomic::{AtomicPtr, Ordering};
 
 use super::{Adopt, CopyIn, Fill, Incoming, Source, importable};
+use crate::cast::Cast;
 use crate::error::{Error, error};
 use crate::storage::{Buffer, RawBuffer};
 use crate::tensor::{Allocation, Descriptor, check_bools};
@@ -35,7 +37,7 @@ importable! {
     [T: Element, const N: usize] Box<[T; N]>;
 }
 
-/// Copies a host tensor into the `len` elements that `allocate(len)` makes room for.
+/// Copies or casts a host tensor into the `len` elements that `allocate(len)` makes room for.
 ///
 /// # Safety
 ///
@@ -48,20 +50,50 @@ unsafe fn copy_into<T: Element, R, S: Source>(
 ) -> Result<(R, usize), Error> {
     let (tensor, item) = (source.descriptor()?, ElementType::of::<T>());
     tensor.check_host()?;
-    tensor.check_dtype(&item, fill.as_bytes)?;
-    let bytes = tensor.copy_bytes()?;
-    if bytes % item.size != 0 {
-        return Err(error!(Shape, "expected whole elements of {} bytes, got {tensor}", item.size));
-    }
+    // A plan that counts on sharing has given the fields the tensor's own strides.
+    let may_cast = fill.may_cast && (fill.must_copy || !fill.laid_out);
+    let cast = if may_cast { Cast::to_element::<T>(tensor.dtype()) } else { None };
+    let bytes = filled_bytes(tensor, &item, fill, cast)?;
     let (target, room) = allocate(bytes / item.size)?;
-    let copy = if S::__OWNS { Descriptor::copy_in } else { Descriptor::copy_to };
-    // SAFETY: an incoming tensor is alive and frozen, it is on the host, and the room is new and fits.
-    unsafe { copy(tensor, target.cast(), fill.order, item.axes.rank()) };
+    // Unlike a raw pointer, this is `Sync`.
+    let shared = AtomicPtr::new(target.cast());
+    let copy = || {
+        let (target, inner) = (shared.load(Ordering::Relaxed), item.axes.rank());
+        let Some(cast) = cast else {
+            // SAFETY: an incoming tensor is alive and frozen, it is on the host, and the room is new and fits.
+            unsafe { tensor.copy_to(target, fill.order, inner) };
+            return Ok(());
+        };
+        // SAFETY: likewise, and the cast is from the tensor's dtype to that of the room.
+        unsafe { tensor.cast_to(cast, target, fill.order, inner) }
+    };
+    if S::__OWNS { tensor.run_copy(&copy) } else { copy() }?;
     if item.is_bool {
         // SAFETY: the copy initialised these bytes.
         check_bools(unsafe { core::slice::from_raw_parts(target.cast(), bytes) })?;
     }
     Ok((room, bytes / item.size))
+}
+
+/// The bytes that a copy or a cast writes, once they are known to be whole `item`s.
+fn filled_bytes(
+    tensor: &Descriptor,
+    item: &ElementType,
+    fill: Fill,
+    cast: Option<Cast>,
+) -> Result<usize, Error> {
+    let bytes = match cast {
+        Some(cast) => {
+            let bytes = tensor.layout().count() as u128 * cast.target_size() as u128;
+            isize::try_from(bytes).map_err(|_| Allocation::failed(bytes))?.unsigned_abs()
+        }
+        None => tensor.check_dtype(item, fill.as_bytes).and_then(|()| tensor.copy_bytes())?,
+    };
+    let size = item.size;
+    match bytes % size {
+        0 => Ok(bytes),
+        _ => Err(error!(Shape, "expected whole elements of {size} bytes, got {tensor}")),
+    }
 }
 
 #[diagnostic::do_not_recommend]
@@ -167,7 +199,11 @@ impl<T: Element, S: Source, const N: usize> CopyIn<S> for [T; N] {
 #[diagnostic::do_not_recommend]
 impl<T: Element, S: Source, const N: usize> CopyIn<S> for Box<[T; N]> {
     fn copy_in(source: &mut Incoming<S>, fill: Fill) -> Result<Self, Error> {
-        check_len::<N>(source.descriptor()?.copy_bytes()? / size_of::<T>())?;
+        let tensor = source.descriptor()?;
+        check_len::<N>(match fill.as_bytes {
+            true => tensor.copy_bytes()? / size_of::<T>(),
+            false => tensor.layout().count() / T::AXES.scalars(),
+        })?;
         let vec = Vec::<T>::copy_in(source, fill)?;
         vec.try_into().map_err(|vec: Vec<T>| wrong_len(N, vec.len()))
     }

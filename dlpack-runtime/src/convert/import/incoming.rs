@@ -52,7 +52,7 @@ impl<S: Source> Incoming<S> {
         names: &'p mut [Option<i64>],
     ) -> Result<Plan<'p>, Error> {
         let tensor = self.descriptor()?;
-        signature.check(tensor, names)?;
+        signature.check_casting(tensor, names, fill.may_cast || signature.casts)?;
         Plan::new(tensor, signature, names, fill, S::__OWNS)
     }
 

@@ -12,7 +12,7 @@ pub use copy::OnlyCopies;
 pub use incoming::{Incoming, from_dlpack};
 pub use plan::{Fill, Plan};
 pub use traits::{Adopt, CopyIn, FromDlpack, Importable, Source};
-pub use whole::{adopt_variant, adopt_whole, copy_variant, no_variant};
+pub use whole::{Variants, adopt_variant, adopt_whole, copy_variant, no_variant};
 
 /// Implements `FromDlpack` for storage, which by itself is a tensor of one axis if it is flat.
 macro_rules! imports {

@@ -14,7 +14,9 @@ use crate::value::{DataType, Device, Order, Snapshot};
 pub struct Fill {
     /// Whether the user has allowed a copy.
     pub(crate) may_copy: bool,
-    /// Whether the plan counts on one: the strides and the offset that it gave describe the copy.
+    /// Whether that copy may convert the dtype.
+    pub(crate) may_cast: bool,
+    /// Whether the plan counts on a copy: the strides and the offset that it gave describe the copy.
     pub(crate) must_copy: bool,
     /// The order of a copy.
     pub(crate) order: Order,
@@ -28,6 +30,7 @@ impl Fill {
     /// For a data field with no `copy`.
     pub const SHARE: Self = Self {
         may_copy: false,
+        may_cast: false,
         must_copy: false,
         order: Order::RowMajor,
         as_bytes: false,
@@ -35,6 +38,8 @@ impl Fill {
     };
     /// For one with `copy`.
     pub const COPY: Self = Self { may_copy: true, ..Self::SHARE };
+    /// For one with `cast`.
+    pub const CAST: Self = Self { may_cast: true, ..Self::COPY };
 }
 
 /// A tensor that suits a signature.
@@ -64,8 +69,10 @@ impl<'p> Plan<'p> {
         }
         if fill.may_copy {
             let align = tensor.dtype().alignment().max(signature.align);
-            let can_share =
-                signature.adopts && source_owns && tensor.start().base.addr() % align == 0;
+            let can_share = signature.adopts
+                && source_owns
+                && tensor.start().base.addr() % align == 0
+                && (!fill.may_cast || signature.takes_as_is(tensor.dtype(), None));
             plan.fill.must_copy = !(can_share && plan.unsuitable_layout().is_none());
         }
         match plan.unsuitable_layout() {
@@ -133,7 +140,14 @@ impl<'p> Plan<'p> {
     /// The size of one of the storage's elements, `in_bytes` or in elements.
     #[inline]
     fn element_size(&self, in_bytes: bool) -> i64 {
-        if in_bytes { self.tensor.element_bytes().unwrap_or(0) as i64 * self.scalars() } else { 1 }
+        let bytes = self.cast_to().map_or(self.tensor.element_bytes(), DataType::whole_bytes);
+        if in_bytes { bytes.unwrap_or(0) as i64 * self.scalars() } else { 1 }
+    }
+
+    /// The dtype that the storage will hold, if that may not be the tensor's.
+    #[inline]
+    fn cast_to(&self) -> Option<DataType> {
+        self.signature.dtype.filter(|_| self.fill.may_cast || self.signature.casts)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -243,7 +257,7 @@ impl<'p> Plan<'p> {
         name: &'static str,
         reason: Reason<D::Error>,
     ) -> Result<D, Error> {
-        let dtype = self.tensor.dtype();
+        let dtype = self.cast_to().unwrap_or(self.tensor.dtype());
         D::try_from(dtype).map_err(|error| {
             let reason = reason(&error);
             error!(DataType, "expected a dtype that `{name}` can hold, got {dtype}{reason}")

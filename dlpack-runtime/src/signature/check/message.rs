@@ -34,7 +34,7 @@ impl Text {
 
 /// Stops the build with `template`, where each `$` is the next word and each `%` the next number.
 #[track_caller]
-pub(super) const fn refuse(template: &str, mut words: &[&str], mut numbers: &[i128]) -> ! {
+pub(crate) const fn refuse(template: &str, mut words: &[&str], mut numbers: &[i128]) -> ! {
     let mut text = Text { bytes: [0; 512], len: 0 };
     let mut rest = template.as_bytes();
     while let [byte, others @ ..] = rest {

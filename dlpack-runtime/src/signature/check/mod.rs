@@ -11,16 +11,11 @@ pub use shape::*;
 use super::{Access, Signature};
 use crate::ffi::DLDeviceType;
 use crate::value::{DataType, Device, ElementAxes};
-use message::refuse;
-pub(crate) use message::require;
+pub(crate) use message::{refuse, require};
 
 /// An enum of flat storage takes a shape from outside, but has one axis if it is given none.
 const fn has_own_shape(data: &Signature) -> bool {
     !data.flat || !data.variants.is_empty()
-}
-
-const fn same_dtype(a: DataType, b: DataType) -> bool {
-    a.code().0 == b.code().0 && a.bits() == b.bits() && a.lanes() == b.lanes()
 }
 
 #[track_caller]
@@ -32,11 +27,27 @@ pub const fn is_flat(data: &Signature, option: &str) {
 
 #[track_caller]
 pub const fn holds_bytes(data: &Signature) {
-    let is_byte = matches!(data.dtype, Some(dtype) if same_dtype(dtype, DataType::U8));
+    let is_byte = matches!(data.dtype, Some(dtype) if dtype.is(DataType::U8));
     require(
         has_own_shape(data) || (is_byte && data.element.rank() == 0),
         "a run-time `dtype` needs data of plain bytes; make the elements `u8`, or remove `dtype`",
     );
+}
+
+/// An import fills in a `dtype`, and counts `bytes`, before its data has chosen a dtype to cast to.
+#[track_caller]
+pub const fn knows_cast(data: &Signature, says_cast: bool, is_dtype: bool) {
+    require(
+        !(says_cast && is_dtype) || has_own_shape(data),
+        "bytes with a run-time `dtype` hold any dtype, so there is none to cast to; write `copy` in place of `cast`",
+    );
+    if (says_cast || data.casts) && data.dtype.is_none() {
+        refuse(
+            "with `cast`, this data chooses among dtypes too late for `$`; remove one of the two",
+            &[if is_dtype { "dtype" } else { "bytes" }],
+            &[],
+        );
+    }
 }
 
 #[track_caller]
@@ -74,7 +85,7 @@ pub const fn equal_fields(
         }
         (a, b) = (xs, ys);
     }
-    if !(same_dtype(first_dtype, dtype) && a.is_empty() && b.is_empty()) {
+    if !(first_dtype.is(dtype) && a.is_empty() && b.is_empty()) {
         refuse(
             "an element's fields form one axis, so `$` needs the type of `$`; \
              change it, or keep it in a tensor of its own",
