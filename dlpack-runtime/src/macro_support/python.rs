@@ -3,6 +3,7 @@
 pub use pyo3;
 
 pub use crate::python::export::{class_array, class_device, class_dlpack, into_python};
+pub use crate::python::frameworks::IntoArrays;
 pub use crate::python::import::extract;
 use crate::{Buffer, BufferMut, DeviceBuffer, Element, ManagedTensor};
 

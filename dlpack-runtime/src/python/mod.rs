@@ -31,7 +31,7 @@ mod claims;
 mod errors;
 pub(crate) mod export;
 mod format;
-mod frameworks;
+pub(crate) mod frameworks;
 pub(crate) mod import;
 mod lifecycle;
 mod ml_dtypes;
@@ -42,5 +42,5 @@ mod route;
 
 pub use arg::Arg;
 pub use export::Tensor;
-pub use frameworks::{Cupy, Jax, Numpy, Tensorflow, Torch, like};
+pub use frameworks::{Cupy, Framework, Jax, Numpy, Tensorflow, Torch, like};
 pub use import::import_on_stream;

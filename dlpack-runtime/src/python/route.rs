@@ -41,8 +41,9 @@ pub(super) enum Route {
     Other,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Framework {
+/// The frameworks that are known by name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Library {
     Numpy,
     Torch,
     Jax,
@@ -53,7 +54,7 @@ pub(super) enum Framework {
 #[derive(Clone, Copy)]
 pub(super) struct Kind {
     pub(super) route: Route,
-    pub(super) framework: Option<Framework>,
+    pub(super) framework: Option<Library>,
 }
 
 /// `torch.Tensor`, which is common enough to be found without a lock.
@@ -71,7 +72,7 @@ impl Kind {
     pub(super) fn of(object: &Bound<'_, PyAny>) -> PyResult<Self> {
         match plain_torch(object) {
             Some(exchange) => {
-                Ok(Self { route: Route::Table(exchange), framework: Some(Framework::Torch) })
+                Ok(Self { route: Route::Table(exchange), framework: Some(Library::Torch) })
             }
             None => Self::of_type(object.get_type()),
         }
@@ -102,8 +103,8 @@ impl Kind {
         let inherited = bases.iter().find_map(|base| framework(base).transpose()).transpose()?;
         let kind = Self { route: route(class, &bases)?, framework: inherited };
         match (framework(class)?, kind.route) {
-            (Some(Framework::Numpy), _) => drop(numpy::Api::get(py)?),
-            (Some(Framework::Torch), Route::Table(exchange)) => {
+            (Some(Library::Numpy), _) => drop(numpy::Api::get(py)?),
+            (Some(Library::Torch), Route::Table(exchange)) => {
                 drop(TORCH.set((class.clone().unbind(), exchange)))
             }
             _ => {}
@@ -198,13 +199,13 @@ fn exchange(capsule: Bound<'_, PyAny>) -> Option<Exchange> {
 }
 
 /// Knows a framework's array class by name, so that no framework is imported to ask.
-fn framework(class: &Bound<'_, PyType>) -> PyResult<Option<Framework>> {
+fn framework(class: &Bound<'_, PyType>) -> PyResult<Option<Library>> {
     Ok(match (&*package_of(class)?, &*class.name()?.to_string_lossy()) {
-        ("numpy", "ndarray" | "generic") => Some(Framework::Numpy),
-        ("torch", "Tensor") => Some(Framework::Torch),
-        ("jax" | "jaxlib", "Array" | "ArrayImpl") => Some(Framework::Jax),
-        ("tensorflow", "Tensor" | "EagerTensor" | "Variable") => Some(Framework::Tensorflow),
-        ("cupy", "ndarray") => Some(Framework::Cupy),
+        ("numpy", "ndarray" | "generic") => Some(Library::Numpy),
+        ("torch", "Tensor") => Some(Library::Torch),
+        ("jax" | "jaxlib", "Array" | "ArrayImpl") => Some(Library::Jax),
+        ("tensorflow", "Tensor" | "EagerTensor" | "Variable") => Some(Library::Tensorflow),
+        ("cupy", "ndarray") => Some(Library::Cupy),
         _ => None,
     })
 }

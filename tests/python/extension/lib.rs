@@ -11,6 +11,7 @@ mod copies;
 mod dtypes;
 mod elements;
 mod images;
+mod kept_framework;
 mod manual;
 mod results;
 
@@ -27,6 +28,7 @@ fn probe(module: &Bound<'_, PyModule>) -> PyResult<()> {
     dtypes::register(module)?;
     elements::register(module)?;
     images::register(module)?;
+    kept_framework::register(module)?;
     manual::register(module)?;
     results::register(module)?;
     module.add_wrapped(pyo3::wrap_pymodule!(manual::mylib))?;

@@ -33,6 +33,12 @@ def test_memory_at_an_odd_address_arrives_with_the_right_values(framework, wrapp
             assert framework.contents(array) == samples.from_numpy(expected)
 
 
+def test_a_kept_framework_returns_the_callers_type(framework, wrapper):
+    argument = framework.make("float32")
+    for source in (argument, {"n": 1, "x": argument, "y": ramp(2)}, wrapper.lower()):
+        assert type(probe.KeptFramework(source).wrap([1.0])) is type(argument)
+
+
 def test_like_returns_the_callers_type(framework, wrapper):
     argument = framework.make("float32")
     result, address = owned(ramp(2, 3), to=argument)

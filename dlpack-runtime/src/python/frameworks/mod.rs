@@ -1,15 +1,32 @@
 //! Returning a framework's own array type.
 
 mod convert;
-
-use alloc::sync::Arc;
+mod framework;
 
 use pyo3::prelude::*;
 
-use super::Tensor;
+pub use self::framework::Framework;
 use super::export::Shared;
-use super::route::{Framework, Kind};
+use super::route::Library;
 use crate::IntoDlpack;
+
+/// What a framework can be given: one tensor, or a record, whose derive implements this.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be returned as an array, or as a dict of arrays",
+    note = "add `#[derive(IntoDlpack)]` to a tensor type, or `#[derive(IntoTensors)]` to a record. It must be `Send + 'static`"
+)]
+pub trait IntoArrays {
+    /// Exports the value to `framework`.
+    fn into_arrays(self, py: Python<'_>, framework: Framework) -> PyResult<Bound<'_, PyAny>>;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: IntoDlpack> IntoArrays for T {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn into_arrays(self, py: Python<'_>, framework: Framework) -> PyResult<Bound<'_, PyAny>> {
+        framework.give(py, Shared::new(py, self.into_dlpack()?)?)
+    }
+}
 
 macro_rules! wrappers {
     ($($(#[$doc:meta])* $name:ident)*) => {$(
@@ -17,14 +34,14 @@ macro_rules! wrappers {
         #[derive(Debug)]
         pub struct $name<T>(pub T);
 
-        impl<'py, T: IntoDlpack> IntoPyObject<'py> for $name<T> {
+        impl<'py, T: IntoArrays> IntoPyObject<'py> for $name<T> {
             type Target = PyAny;
             type Output = Bound<'py, PyAny>;
             type Error = PyErr;
 
             #[inline]
             fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
-                give(py, Framework::$name, Shared::new(py, self.0.into_dlpack()?)?)
+                self.0.into_arrays(py, Framework::known(Library::$name))
             }
         }
     )*};
@@ -61,33 +78,16 @@ wrappers! {
 /// [`Arg`](super::Arg) or a `Bound`.
 ///
 /// It shares or copies as that framework's wrapper does, such as [`Torch`]. If the argument belongs
-/// to none of the five, the result is a [`Tensor`]. A NumPy scalar counts as NumPy's. Host data goes to the
-/// argument's device if that is one of JAX's CPU devices. The [module](super) has an example.
+/// to none of the five, the result is a [`Tensor`](super::Tensor). A NumPy scalar counts as NumPy's. Host data goes to the
+/// argument's device if that is one of JAX's CPU devices. A mapping stands for its first array. The
+/// [module](super) has an example.
 ///
 /// # Errors
 ///
 /// If `value` cannot be exported, or the framework cannot take its dtype or device.
 pub fn like<'py>(
     argument: &impl AsRef<Bound<'py, PyAny>>,
-    value: impl IntoDlpack,
+    value: impl IntoArrays,
 ) -> PyResult<Bound<'py, PyAny>> {
-    let argument = argument.as_ref();
-    let py = argument.py();
-    let shared = Shared::new(py, value.into_dlpack()?)?;
-    match Kind::of(argument)?.framework {
-        Some(Framework::Jax) => convert::jax(py, shared, convert::jax_cpu_of(argument)?),
-        Some(framework) => give(py, framework, shared),
-        None => Ok(Tensor::new(py, shared)?.into_any()),
-    }
-}
-
-#[inline]
-fn give(py: Python<'_>, framework: Framework, shared: Arc<Shared>) -> PyResult<Bound<'_, PyAny>> {
-    match framework {
-        Framework::Numpy => convert::numpy(py, shared),
-        Framework::Torch => convert::torch(py, shared),
-        Framework::Jax => convert::jax(py, shared, 0),
-        Framework::Tensorflow => convert::tensorflow(py, shared),
-        Framework::Cupy => convert::cupy(py, shared),
-    }
+    Framework::of(argument)?.wrap(argument.as_ref().py(), value)
 }

@@ -21,7 +21,7 @@ use self::capsule::Receipt;
 use self::owner::{adopt, into_argument};
 use super::numpy::Array;
 use super::protocol::{Streams, within};
-use super::route::{self, Framework, Kind, Route};
+use super::route::{self, Kind, Library, Route};
 use super::{Tensor, numpy};
 use crate::ffi::DLDeviceType;
 use crate::signature::Signature;
@@ -98,7 +98,7 @@ fn import(
     let Kind { route, framework } = Kind::of(object)?;
     let from_numpy = match (route, framework) {
         (Route::Scalar, _) => ndarray::import_scalar(object, signature)?,
-        (Route::Method | Route::Other, Some(Framework::Numpy)) => {
+        (Route::Method | Route::Other, Some(Library::Numpy)) => {
             ndarray::import_array(object, signature)?
         }
         _ => None,
@@ -107,7 +107,7 @@ fn import(
         return Ok(tensor);
     }
     match route {
-        Route::Table(exchange) if framework == Some(Framework::Torch) => {
+        Route::Table(exchange) if framework == Some(Library::Torch) => {
             // SAFETY: the route is that of the object's type.
             unsafe { torch::by_table(object, exchange) }
         }
@@ -136,7 +136,7 @@ fn import_ordered(
     let py = object.py();
     let Kind { route, framework } = Kind::of(object)?;
     // PyTorch's table serves any stream if a hook can make that one wait.
-    if let (Route::Table(_), Some(Framework::Torch)) = (route, framework) {
+    if let (Route::Table(_), Some(Library::Torch)) = (route, framework) {
         let mut tensor = import(object, signature, receipt)?;
         if tensor.move_to_stream(stream).is_ok() {
             return Ok(tensor);
@@ -148,7 +148,7 @@ fn import_ordered(
         if let Some(streams) = Streams::of(device).filter(|_| !device.is_host()) {
             let number = streams.number(stream)?;
             let mut tensor = match framework {
-                Some(Framework::Torch) => torch_on_gpu(object, device, number),
+                Some(Library::Torch) => torch_on_gpu(object, device, number),
                 _ => adopt_foreign(object, producer::by_method(object, Some(number))?),
             }?;
             // SAFETY: the producer has ordered its work before the stream that it was given, or before
@@ -163,8 +163,8 @@ fn import_ordered(
 }
 
 /// The tensor is ready on the legacy default stream.
-fn by_method(object: &Bound<'_, PyAny>, framework: Option<Framework>) -> PyResult<ManagedTensor> {
-    if framework != Some(Framework::Torch) {
+fn by_method(object: &Bound<'_, PyAny>, framework: Option<Library>) -> PyResult<ManagedTensor> {
+    if framework != Some(Library::Torch) {
         let tensor =
             producer::by_method(object, None).map_err(|error| advice::for_tracer(object, error));
         return adopt_foreign(object, tensor?);
