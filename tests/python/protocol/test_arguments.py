@@ -11,7 +11,7 @@ import weakref
 import numpy as np
 import probe
 import pytest
-from support import routes, views
+from support import naming, routes, views
 from support.counting import address, ramp
 
 every_route = pytest.mark.parametrize("route", routes.ALL)
@@ -105,9 +105,10 @@ def test_a_refusal_names_the_argument_and_leaves_it_usable(route, case):
 
     assert by_route.type is exception
     assert str(by_route.value) == str(direct.value)
-    assert str(by_route.value).startswith("cannot import Image: expected ")
+    assert naming.message(by_route.value, "image").startswith(
+        "cannot import Image: expected "
+    )
     assert text in str(by_route.value)
-    assert by_route.value.__notes__ == ["while processing 'image'"]
     assert probe.read(argument).address == address(x)
 
 
@@ -115,8 +116,9 @@ def test_a_refusal_names_the_argument_and_leaves_it_usable(route, case):
 def test_a_failed_check_is_a_value_error_and_leaves_the_argument_usable(route):
     assert probe.probabilities(route(np.float32([0.25, 0.75]))) == 2
     argument = route(ramp(3))
-    with pytest.raises(ValueError, match="(?s)the sum is 3.*'weights'"):
+    with pytest.raises(ValueError, match="the sum is 3") as raised:
         probe.probabilities(argument)
+    assert "the sum is 3" in naming.message(raised.value, "weights")
     assert probe.floats(argument) == [0, 1, 2]
 
 
@@ -225,8 +227,9 @@ def test_another_crates_type_comes_in_as_an_arg():
     result = probe.transpose(x)
     assert type(result) is np.ndarray
     assert result.tolist() == x.T.tolist()
-    with pytest.raises(ValueError, match="(?s)expected.*got.*'x'"):
+    with pytest.raises(ValueError, match="expected") as raised:
         probe.transpose(ramp(3))
+    assert ", got " in naming.message(raised.value, "x")
 
 
 @writable_route

@@ -7,7 +7,7 @@ import numpy as np
 import probe
 import pytest
 import twin
-from support import routes
+from support import naming, routes
 from support.capi import Handmade
 from support.counting import address, eventually, ramp, tensor
 from support.process import exits_cleanly
@@ -23,7 +23,7 @@ def test_one_array_by_any_two_routes(reader, writer):
     x = ramp(3)
     with conflict() as caught:
         probe.negate(reader(x), writer(x))
-    assert caught.value.__notes__ == ["while processing 'out'"]
+    assert "overlaps" in naming.message(caught.value, "out")
     with conflict():
         probe.assign(writer(x), reader(x))
     assert probe.dot(reader(x), writer(x)) == 5

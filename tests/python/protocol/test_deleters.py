@@ -1,6 +1,7 @@
 """Deleters on any thread and at any time. A mistake here kills the process, so each has its own."""
 
 import pytest
+from support import naming
 from support.process import exits_cleanly, run
 
 PRELUDE = """
@@ -155,12 +156,16 @@ AT_EXIT = {
         for delay in range(0, 60_000, 200):
             probe.hold(routes.Modern(np.from_dlpack(tensor(3)))).release_later(delay)
     """,
-    "daemon threads are still crossing": """
+    "daemon threads are still crossing": f"""
         def cross():
             while True:
                 out = np.from_dlpack(tensor(3))
-                probe.negate(routes.Modern(ramp(3)), out)
-                probe.hold(out).release_detached()
+                # With PyO3 0.28 any `detach` can abort here, as the safety page says.
+                if {naming.SINCE_0_29}:
+                    probe.negate(routes.Modern(ramp(3)), out)
+                    probe.hold(out).release_detached()
+                else:
+                    probe.assign(out, routes.Modern(ramp(3)))
                 capi.delete(capi.consume(tensor(3, keep=Kept()).__dlpack__()))
 
         for _ in range(4):

@@ -7,7 +7,7 @@ import weakref
 import numpy as np
 import probe
 import pytest
-from support import capi, routes
+from support import capi, naming, routes
 from support.capi import Handmade
 from support.counting import address, alive, ramp, tensor
 
@@ -226,7 +226,8 @@ def test_an_error_that_is_raised_again_is_not_its_own_context():
 
     with pytest.raises(TypeError) as raised:
         probe.describe(Stubborn())
-    assert raised.value is error
+    assert naming.message(raised.value, "x") == "no such keyword"
+    assert (raised.value is error) == naming.SINCE_0_29
     assert error.__context__ is None
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import probe
 import pytest
 import torch
-from support import routes, views
+from support import naming, routes, views
 from support.counting import owned, ramp, tensor
 from torch._subclasses import FakeTensorMode
 
@@ -106,8 +106,9 @@ def test_a_tensor_whose_storage_was_freed_is_refused(route, start):
 )
 def test_a_hidden_state_is_refused_with_its_remedy(route, make, remedy):
     x = route(make())
-    with pytest.raises(BufferError, match=rf"(?s)`{remedy}\(\)`.*'x'"):
+    with pytest.raises(BufferError) as raised:
         probe.read(x)
+    assert f"`{remedy}()`" in naming.message(raised.value, "x")
     assert probe.give(getattr(x, remedy)(), "Torch").tolist() == make().tolist()
 
 

@@ -102,7 +102,7 @@ def refusal(call, *arguments):
     """The message and its notes, each of which must be there once."""
     with pytest.raises((BufferError, RuntimeError)) as caught:
         call(*arguments)
-    lines = [str(caught.value), *caught.value.__notes__]
+    lines = [str(caught.value), *getattr(caught.value, "__notes__", [])]
     assert len(set(lines)) == len(lines)
     return "\n".join(lines)
 

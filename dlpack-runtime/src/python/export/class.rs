@@ -51,7 +51,7 @@ pub fn class_dlpack<'py, T: PyClass + AsDlpack + Sync>(
     copy: Option<bool>,
 ) -> PyResult<Bound<'py, PyAny>> {
     let py = object.py();
-    let guard = PyClassGuard::try_from(object)?;
+    let guard = object.as_any().extract::<PyClassGuard<'_, T>>()?;
     let view = guard.as_dlpack()?;
     let (descriptor, lender) = (view.descriptor().clone(), view.owner().map(NonNull::from));
     if descriptor.has_private_gaps() {

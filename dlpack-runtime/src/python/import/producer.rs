@@ -98,7 +98,7 @@ pub(super) fn by_method(
         call(with_stream, false).inspect_err(|error| {
             // A producer may raise one object each time, which must not become its own context.
             if !error.value(py).is(earlier.value(py)) {
-                error.set_context(py, Some(earlier));
+                set_context(py, error, earlier);
             }
         })
     };
@@ -137,4 +137,12 @@ fn protect_if_copied(tensor: ManagedTensor) -> ManagedTensor {
     }
     // SAFETY: these are the parts of one tensor, which has only lost a right.
     unsafe { ManagedTensor::from_parts(descriptor, owner) }
+}
+
+/// Shows `earlier` in the traceback of `error`. PyO3 has this only from 0.29.
+pub(super) fn set_context(py: Python<'_>, error: &PyErr, earlier: PyErr) {
+    let (error, earlier) = (error.value(py).as_ptr(), earlier.into_value(py).into_ptr());
+    // SAFETY: the thread is attached and both are live exceptions, so the call may take over the new
+    // reference to the second.
+    unsafe { pyo3::ffi::PyException_SetContext(error, earlier) };
 }

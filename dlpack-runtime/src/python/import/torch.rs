@@ -100,7 +100,7 @@ fn ask(object: &Bound<'_, PyAny>, stream: Option<usize>) -> PyResult<ManagedTens
             // PyTorch's own refusals do not all name the remedy.
             let checks = || check_gradient(object).and_then(|()| check_conjugate(object));
             advice::as_plain_tensor(py, checks)
-                .inspect_err(|ours| ours.set_context(py, Some(theirs.clone_ref(py))))?;
+                .inspect_err(|ours| producer::set_context(py, ours, theirs.clone_ref(py)))?;
             // It also refuses a tensor that requires grad while grad mode is off.
             if !advice::as_plain_tensor(py, || requires_grad(object))? {
                 return Err(theirs);
