@@ -11,6 +11,7 @@ macro_rules! pages {
         #[doc = links!(
             "attributes" "storage" "python" "frameworks" "adapters" "devices" "safety"
             "performance" "architecture" "rust_numpy"
+            "adapters#adding-an-adapter"
             "attributes#a-run-time-dtype"
             "attributes#expressions"
             "attributes#lists"
