@@ -6,13 +6,15 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use dlpack_runtime::python::Arg;
-use dlpack_runtime::{Buffer, BufferMut, FromDlpack, IntoDlpack, ManagedTensor};
+use dlpack_runtime::{
+    Buffer, BufferMut, DeviceBuffer, DeviceSliceMut, FromDlpack, IntoDlpack, ManagedTensor,
+};
 use pyo3::exceptions::{PyTimeoutError, PyValueError};
 use pyo3::prelude::*;
 
 use crate::arguments::{FloatsMut, Header};
 
-crate::register!(dot, negate, assign, swap, increment, hold, hold_mut, fill_detached, spy; Held, Gate);
+crate::register!(dot, negate, assign, swap, kernel_target, increment, hold, hold_mut, fill_detached, spy; Held, Gate);
 
 #[pyfunction]
 fn dot(a: Buffer<f32>, b: Buffer<f32>) -> f32 {
@@ -40,6 +42,12 @@ fn assign(mut target: BufferMut<f32>, source: Buffer<f32>) {
 #[pyfunction]
 fn swap(mut a: BufferMut<f32>, mut b: BufferMut<f32>) {
     a.swap_with_slice(&mut b);
+}
+
+/// The address to which a kernel that reads `_source` may write.
+#[pyfunction]
+fn kernel_target(_source: DeviceBuffer<f32>, mut target: DeviceBuffer<f32>) -> PyResult<usize> {
+    Ok(DeviceSliceMut::try_from(&mut target)?.as_mut_ptr().addr())
 }
 
 /// Works in place, and returns the adopted memory.

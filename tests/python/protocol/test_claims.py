@@ -80,6 +80,13 @@ def test_a_claim_starts_shared_and_mutable_access_upgrades_it():
     probe.fill(x, 0)
 
 
+def test_a_mutable_device_slice_upgrades_the_claim_of_its_buffer():
+    x = ramp(4)
+    with conflict():
+        probe.kernel_target(x, x[2:])
+    assert probe.kernel_target(x[:2], x[2:]) == address(x[2:])
+
+
 def test_a_refused_call_leaves_no_claim():
     x = ramp(3)
     with pytest.raises(TypeError):
