@@ -89,6 +89,8 @@ impl<S: Source> Incoming<S> {
                 let mut value = import(source)?;
                 let Err(failure) = check(&value) else { return Ok(value) };
                 give_back(&mut value, source);
+                // If it panicked after the result was made, Rust would leak the error.
+                drop(value);
                 Err(failure.into_error())
             },
         )
