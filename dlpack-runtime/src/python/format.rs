@@ -3,7 +3,7 @@
 
 use core::ffi::{c_int, c_long, c_void};
 
-use crate::error::{Error, error};
+use crate::error::Error;
 use crate::tensor::{Address, Descriptor};
 use crate::value::Layout;
 use crate::{DataType, Device, ffi};
