@@ -2,10 +2,18 @@
 
 use alloc::boxed::Box;
 use alloc::string::{String, ToString};
+use alloc::vec::Vec;
 use core::fmt;
 
-/// Builds an [`Error`] out of line, so that the check that raises it stays small.
+/// Builds an [`Error`] out of line, so that the check that raises it stays small. The message may hold
+/// a remedy only if that suits everyone. Any other is a [`Remedy`].
 macro_rules! error {
+    ($kind:ident, remedy = $remedy:expr, $($message:tt)*) => {
+        $crate::error::out_of_line(move || {
+            $crate::Error::from_string($crate::ErrorKind::$kind, alloc::format!($($message)*))
+                .with_remedy($remedy)
+        })
+    };
     ($kind:ident, $($message:tt)*) => {
         $crate::error::out_of_line(move || {
             $crate::Error::from_string($crate::ErrorKind::$kind, alloc::format!($($message)*))
@@ -60,9 +68,66 @@ pub enum ErrorKind {
     Unsupported,
 }
 
+/// What to do about an error. That depends on who hears of it, and on whether the tensor is to be
+/// written: a copy then makes the call succeed, and loses the writes.
+#[derive(Clone, Copy)]
+pub(crate) struct Remedy<'a> {
+    read: Advice<&'a str>,
+    written: Advice<&'a str>,
+}
+
+/// Either part may be empty.
+#[derive(Clone, Copy, Default)]
+struct Advice<S> {
+    /// What a caller in any language can do.
+    anyone: S,
+    /// What takes a change to Rust code.
+    in_rust: S,
+}
+
+impl<'a> Remedy<'a> {
+    pub(crate) const CONTIGUOUS: Self =
+        Self::new("pass a contiguous copy").if_written(Self::new("allocate a contiguous array"));
+
+    /// What a caller in any language can do.
+    pub(crate) const fn new(anyone: &'a str) -> Self {
+        let advice = Advice { anyone, in_rust: "" };
+        Self { read: advice, written: advice }
+    }
+
+    /// What takes a change to Rust code.
+    pub(crate) const fn in_rust(change: &'a str) -> Self {
+        Self::new("").or_in_rust(change)
+    }
+
+    /// Adds a change to Rust code as a second way.
+    pub(crate) const fn or_in_rust(mut self, change: &'a str) -> Self {
+        (self.read.in_rust, self.written.in_rust) = (change, change);
+        self
+    }
+
+    /// Says `other` in its place of a tensor that is to be written.
+    pub(crate) const fn if_written(self, other: Self) -> Self {
+        Self { written: other.written, ..self }
+    }
+
+    /// Adds `copy` as a way in Rust, for a tensor that is only read.
+    pub(crate) const fn or_add_copy(self) -> Self {
+        self.or_in_rust("add `copy` to the data field").if_written(self)
+    }
+}
+
+impl<'a> From<&'a str> for Remedy<'a> {
+    #[inline]
+    fn from(anyone: &'a str) -> Self {
+        Self::new(anyone)
+    }
+}
+
 /// Why a conversion failed.
 ///
-/// The message says what was expected, what came, and the remedy where there is one.
+/// The message says what was expected, what came, and the remedy where there is one. A Python exception
+/// that is made from it leaves out any remedy that takes a change to Rust code.
 #[derive(Clone)]
 pub struct Error(Box<Details>);
 
@@ -72,6 +137,10 @@ struct Details {
     /// The verb and the type's name, as in "cannot import Image".
     during: Option<(&'static str, &'static str)>,
     message: String,
+    advice: Advice<String>,
+    if_written: Advice<String>,
+    /// The refusals that this one sums up, each with the name of an enum's variant.
+    parts: Vec<(&'static str, Error)>,
 }
 
 impl Error {
@@ -87,7 +156,60 @@ impl Error {
     }
 
     pub(crate) fn from_string(kind: ErrorKind, message: String) -> Self {
-        Self(Box::new(Details { kind, during: None, message }))
+        let (advice, if_written, parts) = Default::default();
+        Self(Box::new(Details { kind, during: None, message, advice, if_written, parts }))
+    }
+
+    #[cold]
+    pub(crate) fn with_remedy(mut self, remedy: Remedy<'_>) -> Self {
+        let own = |Advice::<&str> { anyone, in_rust }| Advice {
+            anyone: anyone.into(),
+            in_rust: in_rust.into(),
+        };
+        (self.0.advice, self.0.if_written) = (own(remedy.read), own(remedy.written));
+        self
+    }
+
+    /// Gives the remedy for a tensor that is not of the `dtype`.
+    #[cold]
+    pub(crate) fn with_dtype_remedy(self, dtype: impl fmt::Display) -> Self {
+        let convert = alloc::format!("convert it to {dtype} first");
+        let allocate = alloc::format!("allocate it as {dtype}");
+        self.with_remedy(Remedy::new(&convert).if_written(Remedy::new(&allocate)))
+    }
+
+    /// Takes the remedy of the first of `others` that has one.
+    #[cold]
+    pub(crate) fn with_remedy_of<'e>(mut self, mut others: impl Iterator<Item = &'e Self>) -> Self {
+        if let Some(Self(other)) = others.find(|other| !other.0.advice.anyone.is_empty()) {
+            (self.0.advice, self.0.if_written) = (other.advice.clone(), other.if_written.clone());
+        }
+        self
+    }
+
+    /// Lists other refusals under this one, each on a line with its name.
+    #[cold]
+    pub(crate) fn with_parts(mut self, parts: Vec<(&'static str, Self)>) -> Self {
+        self.0.parts = parts;
+        self
+    }
+
+    /// Chooses the remedy for a tensor that was to be written, if it was.
+    #[cold]
+    pub(crate) fn written(mut self, is_written: bool) -> Self {
+        if is_written {
+            self.0.advice = self.0.if_written.clone();
+        }
+        self
+    }
+
+    /// Says which parameter or member was refused, as in "`weight`: expected...". That takes the place
+    /// of the name of its type.
+    #[cold]
+    #[allow(dead_code, reason = "records and functions call it")]
+    pub(crate) fn within(mut self, place: impl fmt::Display) -> Self {
+        (self.0.during, self.0.message) = (None, alloc::format!("{place}: {}", self.0.message));
+        self
     }
 
     /// Names the conversion that failed. The outermost caller has the last word.
@@ -97,18 +219,41 @@ impl Error {
         self
     }
 
-    /// The message without the name of the conversion.
+    /// The message without the name of the conversion, or its [`Remedy`].
     pub(crate) fn cause(&self) -> &str {
         &self.0.message
+    }
+
+    /// The message for a caller in another language, who cannot change Rust code.
+    #[cold]
+    pub(crate) fn for_host(&self) -> String {
+        let mut message = String::new();
+        // Writing to a `String` cannot fail.
+        let _ = self.write(&mut message, false, 0);
+        message
+    }
+
+    fn write(&self, out: &mut dyn fmt::Write, for_rust: bool, depth: usize) -> fmt::Result {
+        let Details { during, message, advice, parts, .. } = &*self.0;
+        if let (Some((verb, name)), 0) = (during, depth) {
+            write!(out, "cannot {verb} {name}: ")?;
+        }
+        out.write_str(message)?;
+        let ways = [advice.anyone.as_str(), if for_rust { &advice.in_rust } else { "" }];
+        for (before, way) in [": ", ", or "].iter().zip(ways.iter().filter(|way| !way.is_empty())) {
+            write!(out, "{before}{way}")?;
+        }
+        for (name, part) in parts {
+            write!(out, "\n{:indent$}{name}: ", "", indent = 2 * (depth + 1))?;
+            part.write(out, for_rust, depth + 1)?;
+        }
+        Ok(())
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some((verb, name)) = self.0.during {
-            write!(f, "cannot {verb} {name}: ")?;
-        }
-        f.write_str(self.cause())
+        self.write(f, true, 0)
     }
 }
 

@@ -38,12 +38,11 @@ fn the_dtype_picks_the_variant_and_each_variant_exports() {
 }
 
 #[test]
-fn the_error_lists_every_variant_and_has_the_kind_of_the_nearest() {
+fn the_error_lists_the_variants_of_that_dtype_and_has_the_kind_of_the_nearest() {
     let error = refusal::<AnyImage>(tensor(ramp::<f32>(6), &[6]));
     assert_eq!(
         error.to_string(),
         "cannot import AnyImage: no variant fits\n  \
-         U8: expected uint8[height, width], got float32[6]\n  \
          F32: expected float32[height, width], got float32[6]"
     );
     assert_eq!(error.kind(), ErrorKind::Rank);

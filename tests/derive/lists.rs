@@ -129,7 +129,7 @@ fn a_contiguous_type_refuses_other_layouts_and_names_copy() {
     for input in [transposed, stepped, reversed, broadcast] {
         let text = format!(
             "expected a contiguous row-major tensor, got shape [2, 2, 3] with strides {:?}: \
-             make it contiguous, or add `copy` to the data field",
+             pass a contiguous copy, or add `copy` to the data field",
             input.strides()
         );
         refuses::<Image>(input, ErrorKind::Layout, &text);

@@ -19,6 +19,7 @@ mod hostile;
 mod inferred_sizes;
 mod lists;
 mod many_axes;
+mod messages;
 mod real_types;
 mod round_trip;
 mod shared;

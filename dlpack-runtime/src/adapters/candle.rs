@@ -25,7 +25,7 @@ use half::{bf16, f16};
 use crate::convert::export::{self, Metadata};
 use crate::convert::import::{self, CopyIn, Fill, Importable, Incoming};
 use crate::element::F8E4M3Fn;
-use crate::error::error;
+use crate::error::{Remedy, error};
 use crate::signature::Signature;
 use crate::tensor::{Loan, Region};
 use crate::{DataType, Element, Error, ManagedTensor, Source, TensorView};
@@ -59,7 +59,9 @@ pub fn copy_to_dlpack(tensor: &Tensor) -> Result<ManagedTensor, Error> {
 ///
 /// If the tensor is not on the host, candle lacks its dtype, or the copy is too large to allocate.
 pub fn copy_from_dlpack(view: TensorView<'_>) -> Result<Tensor, Error> {
-    import::from_dlpack(view, NAME, |source, _| Tensor::copy_in(source, Fill::COPY))
+    import::from_dlpack(view, NAME, <Tensor as Importable>::SIGNATURE, |source, _| {
+        Tensor::copy_in(source, Fill::COPY)
+    })
 }
 
 fn lend<'a>(
@@ -69,7 +71,11 @@ fn lend<'a>(
 ) -> Result<Loan<'a>, Error> {
     let Storage::Cpu(storage) = storage else {
         let device = tensor.device().location();
-        return Err(error!(Device, "expected a tensor on the CPU, got one on {device:?}: move it"));
+        return Err(error!(
+            Device,
+            remedy = Remedy::in_rust("move it"),
+            "expected a tensor on the CPU, got one on {device:?}"
+        ));
     };
     let elements = match storage {
         CpuStorage::U8(elements) => Region::shared(elements),

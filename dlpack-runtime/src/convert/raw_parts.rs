@@ -4,7 +4,7 @@ use core::ptr::NonNull;
 
 use super::strided::{Strided, layout_of};
 use super::{FromIntegers, Integers};
-use crate::error::{Error, error};
+use crate::error::{Error, Remedy, error};
 use crate::signature::{Access, Signature};
 use crate::tensor::{Address, Descriptor, TensorView, TensorViewMut};
 use crate::value::{Device, Element, ElementType};
@@ -111,7 +111,7 @@ impl TensorViewMut<'_> {
         self,
     ) -> Result<(*mut T, Shape, Strides), Error> {
         // SAFETY: a mutable view's elements are alive, and nothing else writes to them.
-        let parts = unsafe { parts(self.descriptor()) }?;
+        let parts = unsafe { parts(self.descriptor()) }.map_err(|error| error.written(true))?;
         self.descriptor().check_writable_as(&ElementType::of::<T>())?;
         Ok(parts)
     }
@@ -149,7 +149,7 @@ unsafe fn parts<T: Element, Shape: FromIntegers, Strides: FromIntegers>(
     // SAFETY: the caller's promise is the same.
     let strided = unsafe { Strided::<T>::new(tensor) }?;
     if layout.below() != 0 && !Strides::SIGNED {
-        return Err(tensor.layout_error("no negative stride", "pass a contiguous copy"));
+        return Err(tensor.layout_error("no negative stride", Remedy::CONTIGUOUS));
     }
     let axis = |k| strided.axes().nth(k).unwrap_or_default();
     let shape = Shape::build(rank, |k| axis(k).0 as i64, "shape")?;

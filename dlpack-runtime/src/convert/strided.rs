@@ -4,7 +4,7 @@ use core::marker::PhantomData;
 use core::ptr::NonNull;
 
 use super::import::{Fill, Incoming, Source};
-use crate::error::Error;
+use crate::error::{Error, Remedy};
 use crate::signature::{Access, Signature};
 use crate::tensor::{Address, Descriptor, Link, Loan, check_each_bool};
 use crate::value::{Device, Element, ElementAxes, ElementType, Layout};
@@ -124,7 +124,7 @@ impl<'d, T: Element> Strided<'d, T> {
         tensor.check_aligned(&item)?;
         if item.axes.rank() != 0 && !holds_whole(layout, &item.axes) {
             return Err(
-                tensor.layout_error("strides of whole, packed elements", "pass a contiguous copy")
+                tensor.layout_error("strides of whole, packed elements", Remedy::CONTIGUOUS)
             );
         }
         if item.is_bool && layout.count() != 0 {

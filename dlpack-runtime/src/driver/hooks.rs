@@ -1,6 +1,6 @@
 //! The hooks through which one stream waits for another.
 
-use crate::error::{Error, error};
+use crate::error::{Error, Remedy, error};
 use crate::value::Stream;
 
 /// Keeps the memory of a [`DeviceBuffer`](crate::DeviceBuffer) alive, and frees it when dropped.
@@ -34,14 +34,16 @@ fn no_wait_hook(ready: Stream, waiter: Stream) -> Error {
     let (ready, waiter) = (ready.as_raw(), waiter.as_raw());
     error!(
         Stream,
-        "expected the stream {ready:p}, on which the data is ready, got {waiter:p}, and nothing can make it wait: use the same stream, implement `DeviceOwner::make_wait`, or for imported CUDA memory enable the feature `cudarc`"
+        remedy = Remedy::new("use the same stream").or_in_rust("implement `DeviceOwner::make_wait`, or for imported CUDA memory enable the feature `cudarc`"),
+        "expected the stream {ready:p}, on which the data is ready, got {waiter:p}, and nothing can make it wait"
     )
 }
 
-const NO_SYNCHRONIZE_HOOK: &str = "nothing can wait for the device that uses this memory: implement `DeviceOwner::synchronize`, or for imported CUDA memory enable the feature `cudarc`";
+const NO_SYNCHRONIZE_HOOK: &str = "nothing can wait for the device that uses this memory";
 
 fn no_synchronize_hook() -> Error {
-    error!(Stream, "{NO_SYNCHRONIZE_HOOK}")
+    let change = "implement `DeviceOwner::synchronize`, or for imported CUDA memory enable the feature `cudarc`";
+    error!(Stream, remedy = Remedy::in_rust(change), "{NO_SYNCHRONIZE_HOOK}")
 }
 
 /// Whether [`DeviceOwner::synchronize`] failed only because the owner does not implement it.

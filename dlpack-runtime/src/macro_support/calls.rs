@@ -6,7 +6,7 @@ use core::marker::PhantomData;
 use crate::convert::export::{Metadata, Storage};
 use crate::convert::import::Source;
 use crate::convert::{Failure, Integer};
-use crate::error::{Error, Rejected, error};
+use crate::error::{Error, Rejected, Remedy, error};
 use crate::signature::{Access, Signature};
 use crate::storage::{DeviceSlice, DeviceSliceMut};
 use crate::tensor::{ManagedTensor, Region};
@@ -82,7 +82,11 @@ pub fn converted<T, E: Display>(outcome: core::result::Result<T, E>) -> Result<T
 /// The answer to a shared borrow of a type that has only `data_mut`.
 #[cold]
 pub fn needs_exclusive_borrow() -> Error {
-    error!(Unsupported, "a type with only `data_mut` needs `&mut self`: add `data = ...` beside it")
+    error!(
+        Unsupported,
+        remedy = Remedy::in_rust("add `data = ...` beside it"),
+        "a type with only `data_mut` needs `&mut self`"
+    )
 }
 
 /// A builder's field before it is set.

@@ -1,6 +1,6 @@
 //! Which Python exception each kind of error raises.
 
-use alloc::string::{String, ToString};
+use alloc::string::String;
 
 use pyo3::PyTypeInfo;
 use pyo3::exceptions::{PyBufferError, PyMemoryError, PyTypeError, PyValueError};
@@ -14,7 +14,7 @@ use crate::{Error, ErrorKind, Rejected};
 impl From<Error> for PyErr {
     #[cold]
     fn from(error: Error) -> Self {
-        let message = error.to_string();
+        let message = error.for_host();
         match error.kind() {
             ErrorKind::DataType => PyTypeError::new_err(message),
             ErrorKind::Rank | ErrorKind::Shape | ErrorKind::Value | ErrorKind::Check => {

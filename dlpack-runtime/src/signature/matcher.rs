@@ -7,7 +7,7 @@ use core::ops::Range;
 
 use super::{Axis, Signature, messages};
 use crate::cast::can_cast;
-use crate::error::{Error, ErrorKind, error, out_of_line};
+use crate::error::{Error, ErrorKind, Remedy, error, out_of_line};
 use crate::ffi;
 use crate::tensor::Descriptor;
 use crate::value::{DataType, Device, MAX_RANK};
@@ -154,7 +154,9 @@ impl Signature {
             Some(kind) if kind != device.kind() && !(kind == ffi::kDLCPU && device.is_host()) => {
                 Err(error!(
                     Device,
-                    "expected a tensor on {}, got one on {device}: move it there",
+                    remedy =
+                        Remedy::new("move it there").if_written(Remedy::new("allocate it there")),
+                    "expected a tensor on {}, got one on {device}",
                     Device::kind_name(kind)
                 ))
             }

@@ -7,7 +7,7 @@ use core::fmt;
 
 use super::matcher::bind;
 use super::{Axis, Signature};
-use crate::error::{Error, ErrorKind};
+use crate::error::{Error, ErrorKind, Remedy};
 use crate::value::{DataType, MAX_RANK, Snapshot};
 
 impl fmt::Display for Axis {
@@ -60,8 +60,30 @@ impl Signature {
             _ => vec![axis.value(names).map_or(axis, Axis::Fixed)],
         });
         let expected = Listed(Vec::from_iter(filled));
-        let remedy = after_colon(self.trap());
-        Error::new(kind, format_args!("expected the shape {expected}, got {got:?}{remedy}"))
+        Error::new(kind, format_args!("expected the shape {expected}, got {got:?}"))
+            .with_remedy(Remedy::in_rust(&self.trap().unwrap_or_default()))
+    }
+
+    /// The dtypes that it stands for, as in "float32 or float64", unless it does not know them all.
+    pub(crate) fn dtypes(&self) -> Option<String> {
+        let mut dtypes = Vec::new();
+        self.list_dtypes(&mut dtypes)?;
+        let names = Vec::from_iter(dtypes.iter().map(DataType::to_string));
+        Some(match names.split_last()? {
+            (only, []) => only.clone(),
+            (last, others) => format!("{} or {last}", others.join(", ")),
+        })
+    }
+
+    /// Adds each dtype that it stands for to `list`, once. It gives `None` if it takes any.
+    pub(crate) fn list_dtypes(&self, list: &mut Vec<DataType>) -> Option<()> {
+        match (self.dtype, self.variants) {
+            (Some(dtype), _) if list.contains(&dtype) => {}
+            (Some(dtype), _) => list.push(dtype),
+            (None, []) => self.data.filter(|_| !self.as_bytes)?.list_dtypes(list)?,
+            (None, variants) => variants.iter().try_for_each(|(_, own)| own.list_dtypes(list))?,
+        }
+        Some(())
     }
 
     /// In a generic type a name may stand on an element's axis, which is seldom meant.
@@ -85,17 +107,10 @@ pub(super) fn mismatch(
 ) -> Error {
     let (shape, expected) = (axes.parts().0, Listed(signature.axes()));
     let mut names = [None; MAX_RANK];
-    let remedy = match signature.match_shape(shape, |slot, size| bind(&mut names, slot, size)) {
-        Ok(()) => signature.dtype.map(|own| format!("convert it to {own} first")),
-        Err(_) => signature.trap(),
-    };
-    let (got, remedy) = (format!("{dtype}{shape:?}"), after_colon(remedy));
-    match signature.dtype {
-        Some(own) => Error::new(kind, format_args!("expected {own}{expected}, got {got}{remedy}")),
-        None => Error::new(kind, format_args!("expected the shape {expected}, got {got}{remedy}")),
+    let own = signature.dtype.map_or_else(|| "the shape ".into(), |own| own.to_string());
+    let error = Error::new(kind, format_args!("expected {own}{expected}, got {dtype}{shape:?}"));
+    match signature.match_shape(shape, |slot, size| bind(&mut names, slot, size)) {
+        Ok(()) => error.with_dtype_remedy(own),
+        Err(_) => error.with_remedy(Remedy::in_rust(&signature.trap().unwrap_or_default())),
     }
-}
-
-fn after_colon(remedy: Option<String>) -> String {
-    remedy.map_or_else(String::new, |remedy| format!(": {remedy}"))
 }

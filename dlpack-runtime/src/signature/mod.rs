@@ -312,6 +312,24 @@ impl Signature {
         if self.lays_out { &self.element } else { &ElementAxes::NONE }
     }
 
+    /// Whether an import of it may write to the caller's memory.
+    pub(crate) const fn writes(&self) -> bool {
+        let mut others = self.variants;
+        while let [(_, variant), later @ ..] = others {
+            if variant.writes() {
+                return true;
+            }
+            others = later;
+        }
+        match (self.data, self.access) {
+            (Some(data), _) => self.copies == data.copies && data.writes(),
+            (None, Access::Writable) => true,
+            // A `DeviceBuffer` is as writable as its tensor was.
+            (None, Access::Either) => self.dtype.is_some() && !self.host_only,
+            (None, Access::ReadOnly) => false,
+        }
+    }
+
     /// The number of axes that follow the shape list.
     #[inline]
     pub(crate) const fn unlisted(&self) -> usize {

@@ -146,12 +146,14 @@ impl<'a, T: Element> DeviceSliceMut<'a, T> {
     pub(crate) unsafe fn of_view(view: &TensorViewMut<'a>, as_bytes: bool) -> Result<Self, Error> {
         let (tensor, item) = (view.descriptor(), ElementType::of::<T>());
         // Only bytes can hide a `bool`.
-        let (place, writable) = tensor.device_span::<T>(as_bytes && item.is_byte())?;
+        let (place, writable) = tensor
+            .device_span::<T>(as_bytes && item.is_byte())
+            .map_err(|error| error.written(true))?;
         tensor.check_writable_as(&item)?;
         if !writable {
             return Err(tensor.layout_error(
                 "a mutable tensor with no gaps, because they belong to someone else",
-                "pass a contiguous array",
+                "allocate a contiguous array",
             ));
         }
         let raw = RawSlice { place, on_host: tensor.is_on_host(), owner: view.owner() };
@@ -287,7 +289,7 @@ impl<'a, T: Element> TryFrom<&'a mut DeviceBuffer<T>> for DeviceSliceMut<'a, T> 
         if buffer.is_read_only() {
             return Err(error!(
                 ReadOnly,
-                "expected a writable buffer, got a read-only one: pass a writable, contiguous copy"
+                "expected a writable buffer, got a read-only one: allocate a writable, contiguous array"
             ));
         }
         let (place, owner) = buffer.parts();

@@ -12,7 +12,7 @@ use super::managed::ManagedTensor;
 use super::owner::{ExportHead, Owner};
 use super::teardown;
 use crate::driver::Driver;
-use crate::error::{Error, Rejected};
+use crate::error::{Error, Rejected, Remedy};
 use crate::ffi::{self, DLManagedTensorVersioned, DLPackVersion};
 
 /// An export's allocation with its value in it. A drop drops the value and then frees the
@@ -130,7 +130,7 @@ unsafe fn finish(
     let (mut descriptor, link, bools) = loan?.into_parts();
     if descriptor.has_private_gaps() {
         let expected = "an owned array, or a view with no gaps, because a consumer may read them";
-        return Err(descriptor.layout_error(expected, "export a copy"));
+        return Err(descriptor.layout_error(expected, Remedy::in_rust("export a copy")));
     }
     descriptor.make_versioned();
     let (lender, custom) = match link {

@@ -6,7 +6,7 @@ use core::ptr::NonNull;
 use super::descriptor::{Address, Descriptor, extent};
 use super::owner::{Lender, Owner};
 use super::view::{TensorView, TensorViewMut};
-use crate::error::{Error, error, out_of_line};
+use crate::error::{Error, Remedy, error, out_of_line};
 use crate::value::{DataType, Device, Element, ElementAxes, ElementType, Layout, Snapshot, Stream};
 
 /// The way from borrowed memory to its claim and its stream hook.
@@ -168,7 +168,8 @@ impl<'a> Region<'a> {
             let address = first.base;
             return Err(error!(
                 Alignment,
-                "expected {dtype} aligned to {align} bytes, got the address {address:p}: keep the bytes in a `Buffer`, whose copies are aligned"
+                remedy = Remedy::in_rust("keep the bytes in a `Buffer`, whose copies are aligned"),
+                "expected {dtype} aligned to {align} bytes, got the address {address:p}"
             ));
         }
 
@@ -247,7 +248,7 @@ impl<'a> Loan<'a> {
         if descriptor.layout().has_gaps() || descriptor.is_padded() {
             return Err(descriptor.layout_error(
                 "storage with no gaps to lay another view over",
-                "slice the array itself",
+                Remedy::in_rust("slice the array itself"),
             ));
         }
         let place = Place {

@@ -9,7 +9,7 @@ use super::export::export;
 use super::managed::ManagedTensor;
 use super::owner::Owner;
 use super::teardown;
-use crate::error::{Error, Rejected, error, out_of_line};
+use crate::error::{Error, Rejected, Remedy, error, out_of_line};
 use crate::ffi::{DLManagedTensor, DLManagedTensorVersioned, DLPACK_MAJOR_VERSION, DLPackVersion};
 
 impl ManagedTensor {
@@ -129,12 +129,14 @@ impl ManagedTensor {
         let allowed = if self.is_read_only() {
             Err(error!(
                 ReadOnly,
-                "expected a writable tensor, because a legacy one has no read-only flag: use `into_raw`, or export a copy"
+                remedy = Remedy::in_rust("use `into_raw`, or export a copy"),
+                "expected a writable tensor, because a legacy one has no read-only flag"
             ))
         } else if self.descriptor.is_padded() {
             Err(error!(
                 DataType,
-                "expected packed elements, because a legacy tensor cannot say that they are padded: use `into_raw`"
+                remedy = Remedy::in_rust("use `into_raw`"),
+                "expected packed elements, because a legacy tensor cannot say that they are padded"
             ))
         } else {
             self.owner.upgrade()

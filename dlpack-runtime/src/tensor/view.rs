@@ -7,7 +7,7 @@ use super::accessors::accessors;
 use super::descriptor::{Descriptor, null_tensor};
 use super::owner::Owner;
 use crate::driver::{DeviceOwner, Driver};
-use crate::error::Error;
+use crate::error::{Error, Remedy};
 use crate::ffi::DLTensor;
 use crate::value::{Element, Stream};
 
@@ -219,9 +219,10 @@ impl<'a> TensorViewMut<'a> {
     /// If the dtype, the device, the layout or the alignment does not allow a slice of `T`.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn into_slice<T: Element>(self) -> Result<&'a mut [T], Error> {
-        check_row_major(&self.descriptor)?;
+        let written = |error: Error| error.written(true);
+        check_row_major(&self.descriptor).map_err(written)?;
         // SAFETY: the memory is alive and exclusive for `'a`.
-        let mut slice = unsafe { self.descriptor.slice_mut(false) }?;
+        let mut slice = unsafe { self.descriptor.slice_mut(false) }.map_err(written)?;
         // SAFETY: `slice_mut` proved that these are distinct, valid, writable `T`s, and `self` is gone.
         Ok(unsafe { slice.as_mut() })
     }
@@ -263,7 +264,12 @@ fn check_row_major(descriptor: &Descriptor) -> Result<(), Error> {
     if descriptor.layout().is_row_major() {
         return Ok(());
     }
-    Err(descriptor.layout_error("a contiguous row-major tensor", "call `copy` on the view first"))
+    Err(descriptor.layout_error(
+        "a contiguous row-major tensor",
+        Remedy::CONTIGUOUS
+            .or_in_rust("call `copy` on the view first")
+            .if_written(Remedy::CONTIGUOUS),
+    ))
 }
 
 impl fmt::Debug for TensorView<'_> {

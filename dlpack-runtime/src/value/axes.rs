@@ -5,7 +5,7 @@ use alloc::vec;
 use core::mem::MaybeUninit;
 use core::{fmt, slice};
 
-use crate::error::{Error, error, out_of_line};
+use crate::error::{Error, Remedy, error, out_of_line};
 
 /// The highest rank that is accepted. It is NumPy's limit too.
 pub(crate) const MAX_RANK: usize = 64;
@@ -138,8 +138,8 @@ impl Snapshot<'_> {
 
     /// Refuses these axes as a layout.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn error(self, expected: &str, remedy: &str) -> Error {
-        error!(Layout, "expected {expected}, got {self}: {remedy}")
+    pub(crate) fn error<'r>(self, expected: &str, remedy: impl Into<Remedy<'r>>) -> Error {
+        error!(Layout, remedy = remedy.into(), "expected {expected}, got {self}")
     }
 }
 

@@ -4,7 +4,7 @@ use core::ffi::c_void;
 use core::fmt;
 use core::hash::{Hash, Hasher};
 
-use crate::error::{Error, error};
+use crate::error::{Error, Remedy, error};
 
 /// A CUDA or ROCm stream, on which a tensor's data is ready. It does not own the stream.
 #[derive(Clone, Copy)]
@@ -60,7 +60,10 @@ impl Stream {
         if self.lent {
             return Err(error!(
                 Stream,
-                "expected a stream that outlives the tensor, got {self:?}, which ends with the memory that reports it: use `cudarc::KernelArg`, or vouch for it with `Stream::from_raw`"
+                remedy = Remedy::in_rust(
+                    "use `cudarc::KernelArg`, or vouch for it with `Stream::from_raw`"
+                ),
+                "expected a stream that outlives the tensor, got {self:?}, which ends with the memory that reports it"
             ));
         }
         Ok(())

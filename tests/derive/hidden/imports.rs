@@ -51,7 +51,9 @@ fn check_imports<T: AsRef<[u8]>>(import: Import<T>) {
         SEED.set(seed);
         let (view, [lowest, highest]) = any_view(&mut Rng::with_seed(!seed));
         let (view, drops) = counted(view);
-        if let Some(got) = unless_it_panics(|| hidden::from_dlpack(view, "Liar", import).ok()) {
+        if let Some(got) = unless_it_panics(|| {
+            hidden::from_dlpack(view, "Liar", &hidden::Signature::UNKNOWN, import).ok()
+        }) {
             let got = got.as_ref();
             let ends = [got.iter().min(), got.iter().max()];
             assert_eq!(ends, [Some(&lowest), Some(&highest)], "seed {seed}");
@@ -100,7 +102,10 @@ impl<T: CopyIn<ManagedTensor>> CopyIn<ManagedTensor> for Unchecked<T> {
 
 fn refusal<T>(tensor: ManagedTensor, import: Import<Unchecked<T>>) -> ErrorKind {
     let start = address(&tensor);
-    let (error, back) = hidden::from_dlpack(tensor, "Liar", import).err().unwrap().into_parts();
+    let (error, back) = hidden::from_dlpack(tensor, "Liar", &hidden::Signature::UNKNOWN, import)
+        .err()
+        .unwrap()
+        .into_parts();
     assert_eq!(address(&back), start);
     error.kind()
 }

@@ -77,7 +77,9 @@ fn refuse<T>() -> Result<T, Error> {
 
 /// Imports a tensor by random steps, and keeps what is handed back.
 fn import(tensor: ManagedTensor) {
-    if let Err(refused) = hidden::from_dlpack(tensor, "Liar", |source, _| steps(source)) {
+    if let Err(refused) =
+        hidden::from_dlpack(tensor, "Liar", &hidden::Signature::UNKNOWN, |source, _| steps(source))
+    {
         keep(Taken::Tensor(Box::new(refused.into_inner())));
     }
 }
@@ -123,9 +125,12 @@ fn any_order_of_steps_leaves_one_holder_at_most_and_deletes_once() {
     for seed in 0..20_000 {
         fastrand::seed(seed);
         // A stranger that has been through a revocable import has a ticket of its own.
-        let stranger = hidden::from_dlpack(tensor(vec![9_u8; 4], &[4]), "", |source, _| {
-            source.revocable(<Buffer<u8> as Importable>::SIGNATURE, Taken::from)
-        });
+        let stranger = hidden::from_dlpack(
+            tensor(vec![9_u8; 4], &[4]),
+            "",
+            &hidden::Signature::UNKNOWN,
+            |source, _| source.revocable(<Buffer<u8> as Importable>::SIGNATURE, Taken::from),
+        );
         keep(stranger.ok().unwrap());
         let (ours, drops) = counted(tensor(OURS.to_vec(), &[4]));
         import(ours);
@@ -142,16 +147,21 @@ fn any_order_of_steps_leaves_one_holder_at_most_and_deletes_once() {
 
 #[test]
 fn memory_is_taken_once() {
-    let twice = hidden::from_dlpack(tensor(OURS.to_vec(), &[4]), "", |source, fill| {
-        let first = BufferMut::<u8>::adopt(source, fill)?;
-        let again = [
-            Buffer::<u8>::adopt(source, fill).err(),
-            ManagedTensor::adopt(source, fill).err(),
-            Vec::<u8>::copy_in(source, fill).err(),
-            source.check(&Signature::UNKNOWN, fill, &mut []).err(),
-        ];
-        Ok((first, again.map(|error| error.map(|error| error.kind()))))
-    });
+    let twice = hidden::from_dlpack(
+        tensor(OURS.to_vec(), &[4]),
+        "",
+        &hidden::Signature::UNKNOWN,
+        |source, fill| {
+            let first = BufferMut::<u8>::adopt(source, fill)?;
+            let again = [
+                Buffer::<u8>::adopt(source, fill).err(),
+                ManagedTensor::adopt(source, fill).err(),
+                Vec::<u8>::copy_in(source, fill).err(),
+                source.check(&Signature::UNKNOWN, fill, &mut []).err(),
+            ];
+            Ok((first, again.map(|error| error.map(|error| error.kind()))))
+        },
+    );
     let (first, again) = twice.unwrap();
     assert_eq!((&*first, again), (&OURS[..], [Some(ErrorKind::Aliasing); 4]));
 }
@@ -170,7 +180,8 @@ fn a_mutable_view_is_lent_again_only_for_the_whole_of_its_own_borrow() {
     }
     let mut bytes = OURS.to_vec();
     let mut lent = |import: for<'v> fn(&mut Incoming<TensorViewMut<'v>>, Fill) -> _| {
-        hidden::from_dlpack(bytes.as_dlpack_mut().unwrap(), "", import).unwrap()
+        hidden::from_dlpack(bytes.as_dlpack_mut().unwrap(), "", &hidden::Signature::UNKNOWN, import)
+            .unwrap()
     };
     assert!(lent(is_lent_again::<0>));
     assert!(!lent(is_lent_again::<1>) && !lent(is_lent_again::<2>));
@@ -187,7 +198,12 @@ fn a_strangers_device_slice_does_not_free_a_mutable_view() {
         own.give_back(source);
         Ok([for_a_stranger, Slice::adopt(source, fill).is_ok()])
     }
-    let lent = hidden::from_dlpack(OURS.to_vec().as_dlpack_mut().unwrap(), "", import);
+    let lent = hidden::from_dlpack(
+        OURS.to_vec().as_dlpack_mut().unwrap(),
+        "",
+        &hidden::Signature::UNKNOWN,
+        import,
+    );
     assert_eq!(lent.unwrap(), [false, true]);
 }
 

@@ -14,7 +14,7 @@ from support.process import exits_cleanly
 
 
 def conflict():
-    return pytest.raises(BufferError, match="overlaps.*pass a copy")
+    return pytest.raises(BufferError, match="overlaps.*pass arrays that do not overlap")
 
 
 @pytest.mark.parametrize("reader", routes.ALL)

@@ -28,7 +28,7 @@ impl Job<'_> {
         let (model, name, own) = (self.model, self.model.name(), own_signature());
         let parts = match (self.raw(), model.field(Role::Data)) {
             _ if !self.valid => {
-                let adopt = quote!(__dlpack::Err(__dlpack::no_variant(#own, &[])));
+                let adopt = quote!(__dlpack::Err(__dlpack::no_variant(#own, __source, &[])));
                 Parts { adopt, ..Parts::default() }
             }
             (Some(raw), _) => self.through(raw),
@@ -60,8 +60,7 @@ impl Job<'_> {
                 const __SIGNATURE: &'static __dlpack::Signature = #own;
                 #[inline]
                 fn from_dlpack(__source: __S) -> __dlpack::Imported<Self, __S> {
-                    let _ = #own;
-                    __dlpack::from_dlpack(__source, #name, <Self as __dlpack::Adopt<__S>>::adopt)
+                    __dlpack::from_dlpack(__source, #name, #own, <Self as __dlpack::Adopt<__S>>::adopt)
                 }
             },
         );

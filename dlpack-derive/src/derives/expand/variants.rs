@@ -67,7 +67,7 @@ impl<'a> Job<'a> {
             let mut __variants = __dlpack::Variants::<#count>::new(#own, __fill);
             loop {
                 #(#attempts)*
-                __variants.end_round()?;
+                __variants.end_round(__source)?;
             }
         }
     }

@@ -9,7 +9,7 @@ use cudarc::driver::{
 use super::{CUDARC, device_of};
 use crate::convert::export::{Metadata, Storage, exports};
 use crate::driver::{DeviceOwner, Driver, Fence};
-use crate::error::{Error, Rejected, error};
+use crate::error::{Error, Rejected, Remedy, error};
 use crate::ffi;
 use crate::signature::{Access, Signature};
 use crate::storage::DeviceBuffer;
@@ -144,7 +144,8 @@ impl<T: Element + 'static> TryFrom<UnifiedSlice<T>> for DeviceBuffer<T> {
             mode => {
                 let error = error!(
                     Device,
-                    "expected managed memory that every stream may use, got {mode:?}: attach it with `CU_MEM_ATTACH_GLOBAL`"
+                    remedy = Remedy::in_rust("attach it with `CU_MEM_ATTACH_GLOBAL`"),
+                    "expected managed memory that every stream may use, got {mode:?}"
                 );
                 Err(Rejected::new(error, allocation))
             }

@@ -12,7 +12,7 @@ use cudarc::driver::{
 
 use super::{CUDARC, device_of};
 use crate::driver::{DeviceOwner, Driver};
-use crate::error::{Error, error};
+use crate::error::{Error, Remedy, error};
 use crate::tensor::{Descriptor, Owner, TensorView, TensorViewMut};
 use crate::value::{Element, ElementType, Stream};
 
@@ -79,7 +79,8 @@ impl<'a, T: Element> KernelArgMut<'a, T> {
         let item = ElementType::of::<T>();
         tensor.descriptor().check_writable_as(&item)?;
         Ok(Self {
-            lease: Lease::new(tensor.descriptor(), tensor.view().owner(), &item, stream)?,
+            lease: Lease::new(tensor.descriptor(), tensor.view().owner(), &item, stream)
+                .map_err(|error| error.written(true))?,
             borrow: PhantomData,
         })
     }
@@ -107,19 +108,21 @@ impl<'a> Lease<'a> {
         let Some(driver) = Driver::of(got).filter(|_| got == expected || got.is_managed()) else {
             return Err(error!(
                 Device,
-                "expected a tensor on {expected}, where the stream is, got one on {got}: move it there"
+                remedy = Remedy::new("move it there").if_written(Remedy::new("allocate it there")),
+                "expected a tensor on {expected}, where the stream is, got one on {got}"
             ));
         };
         if tensor.is_on_host() {
             return Err(error!(
                 Device,
-                "expected memory that the host is not using, got {got} that was synchronised: call `move_to_stream` first, or use `DeviceBuffer`"
+                remedy = Remedy::in_rust("call `move_to_stream` first, or use `DeviceBuffer`"),
+                "expected memory that the host is not using, got {got} that was synchronised"
             ));
         }
         if !tensor.layout().is_row_major() {
             return Err(tensor.layout_error(
                 "a contiguous row-major tensor",
-                "make a contiguous copy, or lend the `DeviceBuffer` of a type with strides",
+                Remedy::CONTIGUOUS.or_in_rust("lend the `DeviceBuffer` of a type with strides"),
             ));
         }
         let len = tensor.span_len(item, false)?;

@@ -27,7 +27,7 @@ mod arguments;
 pub use arguments::{KernelArg, KernelArgMut};
 use cudarc::driver::CudaContext;
 
-use crate::error::{Error, error};
+use crate::error::{Error, Remedy, error};
 use crate::tensor::Owner;
 use crate::value::Device;
 
@@ -43,6 +43,7 @@ fn device_of(context: &CudaContext) -> Result<Device, Error> {
     }
     Err(error!(
         Device,
-        "expected the primary context of {device}, in which other libraries work, got another: use `CudaContext::new`"
+        remedy = Remedy::in_rust("use `CudaContext::new`"),
+        "expected the primary context of {device}, in which other libraries work, got another"
     ))
 }

@@ -10,7 +10,7 @@ use image::{DynamicImage, ImageBuffer, Pixel};
 use super::Shapes;
 use super::import::take_samples;
 use crate::convert::export::{Metadata, Storage, exports};
-use crate::error::error;
+use crate::error::{Remedy, error};
 use crate::signature::{Access, Signature};
 use crate::tensor::{Lender, Link, Loan, Owner, Region};
 use crate::value::ElementType;
@@ -117,7 +117,11 @@ macro_rules! each_variant {
 #[cold]
 fn unknown_colour(image: &DynamicImage) -> Error {
     let colour = image.color();
-    error!(DataType, "expected a known colour type, got {colour:?}: export its `ImageBuffer`")
+    error!(
+        DataType,
+        remedy = Remedy::in_rust("export its `ImageBuffer`"),
+        "expected a known colour type, got {colour:?}"
+    )
 }
 
 #[diagnostic::do_not_recommend]

@@ -14,10 +14,14 @@ use super::is_vector;
 use crate::convert::export::Storage;
 use crate::convert::import::{Adopt, CopyIn, Fill, Importable, Incoming, imports};
 use crate::convert::strided::{Strided, own_shape};
+use crate::error::Remedy;
 use crate::signature::Signature;
 use crate::tensor::Descriptor;
 use crate::value::Order;
 use crate::{Element, Error, ErrorKind, Source, TensorView, TensorViewMut};
+
+const COLUMN_MAJOR: Remedy<'_> =
+    Remedy::new("pass a column-major tensor, such as the transpose of a row-major one");
 
 /// `value` as a `D`, unless `D` fixes another. `Dim::from_usize` would panic.
 fn dim<D: Dim>(value: usize) -> Option<D> {
@@ -71,7 +75,9 @@ fn strides<T: Element, RS: Dim, CS: Dim>(
     down.and_then(dim).zip(across.and_then(dim)).ok_or_else(|| {
         tensor.layout_error(
             &alloc::format!("the positive strides [1, {}]", dim_name::<CS>()),
-            "pass a column-major tensor, such as the transpose of a row-major one, or add `copy` to a matrix as a data field",
+            COLUMN_MAJOR
+                .or_in_rust("add `copy` to a matrix as a data field")
+                .if_written(COLUMN_MAJOR),
         )
     })
 }

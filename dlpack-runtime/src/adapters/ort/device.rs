@@ -4,7 +4,7 @@ use alloc::string::ToString;
 
 use ort::memory::{AllocationDevice, AllocatorType, MemoryInfo, MemoryType};
 
-use crate::error::error;
+use crate::error::{Remedy, error};
 use crate::ffi::{self, DLDeviceType};
 use crate::{Device, Error};
 
@@ -37,7 +37,8 @@ impl TryFrom<&MemoryInfo<'_>> for Device {
                 let name = name.as_str().to_string();
                 Err(error!(
                     Device,
-                    "expected a device that has a DLPack code, got ort's {name}: copy the value to the CPU"
+                    remedy = Remedy::in_rust("copy the value to the CPU"),
+                    "expected a device that has a DLPack code, got ort's {name}"
                 ))
             }
         }

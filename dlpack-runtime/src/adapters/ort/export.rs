@@ -5,7 +5,7 @@ use alloc::string::ToString;
 use ort::value::{DynTensorValueType, TensorElementType, TensorValueTypeMarker, Value};
 
 use crate::convert::export::{Metadata, Storage, exports};
-use crate::error::error;
+use crate::error::{Remedy, error};
 use crate::signature::{Access, Signature};
 use crate::tensor::{Address, Descriptor, Link, Loan};
 use crate::value::Layout;
@@ -46,7 +46,11 @@ fn dtype(element: TensorElementType) -> Result<DataType, Error> {
 fn describe<K: TensorValueTypeMarker + ?Sized>(value: &Value<K>) -> Result<Descriptor, Error> {
     let tensor = value.view().into_dyn().downcast::<DynTensorValueType>().map_err(|_| {
         let kind = value.dtype().to_string();
-        error!(DataType, "expected a tensor, got {kind}: export each tensor in it")
+        error!(
+            DataType,
+            remedy = Remedy::in_rust("export each tensor in it"),
+            "expected a tensor, got {kind}"
+        )
     })?;
     let (dtype, info) = (dtype(*tensor.data_type())?, tensor.memory_info());
     let device = Device::try_from(info)?;
@@ -54,7 +58,8 @@ fn describe<K: TensorValueTypeMarker + ?Sized>(value: &Value<K>) -> Result<Descr
     if device.is_host() && !info.is_cpu_accessible() {
         return Err(error!(
             Device,
-            "expected memory that ort knows to be on the host, got {device}: enable its feature `api-23`"
+            remedy = Remedy::in_rust("enable its feature `api-23`"),
+            "expected memory that ort knows to be on the host, got {device}"
         ));
     }
     let first = Address::at(tensor.data_ptr().cast_mut().cast());

@@ -11,7 +11,7 @@ use ort::value::{
 
 use crate::convert::export::{Metadata, Storage, exports};
 use crate::convert::import::{Adopt, Fill, Importable, Incoming, imports};
-use crate::error::error;
+use crate::error::{Remedy, error};
 use crate::signature::{Access, Signature};
 use crate::tensor::Loan;
 use crate::value::ElementType;
@@ -23,7 +23,7 @@ fn borrow<'a, T: Element + PrimitiveTensorElementType + Debug>(
     let (tensor, device) = (view.descriptor(), view.device());
     tensor.check_dtype(&ElementType::of::<T>(), false)?;
     if !view.is_contiguous() {
-        return Err(tensor.layout_error("a contiguous row-major tensor", "pass a contiguous copy"));
+        return Err(tensor.layout_error("a contiguous row-major tensor", Remedy::CONTIGUOUS));
     }
     let (info, first) = if tensor.is_on_host() {
         (MemoryInfo::try_from(Device::CPU)?, view.as_slice::<T>()?.as_ptr().cast_mut())
@@ -93,7 +93,9 @@ impl<'a, 'v: 'a> Adopt<TensorView<'v>> for DynTensorRef<'a> {
         borrow_as!(half::f16, half::bf16);
         Err(error!(
             DataType,
-            "expected a dtype that ort can borrow, got {dtype}: convert it, or for 16-bit floats enable the feature `half`"
+            remedy =
+                Remedy::new("convert it").or_in_rust("for 16-bit floats enable the feature `half`"),
+            "expected a dtype that ort can borrow, got {dtype}"
         ))
     }
 }

@@ -12,7 +12,7 @@ use std::fs::File;
 use memmap2::{MmapOptions, MmapRaw};
 
 use self::header::Header;
-use crate::error::error;
+use crate::error::{Remedy, error};
 use crate::tensor::{Address, Descriptor, Link, Loan, export};
 use crate::{Device, Error, ManagedTensor, Rejected};
 
@@ -104,7 +104,8 @@ impl Checkpoint {
         if first.addr() % align != 0 {
             return Err(error!(
                 Alignment,
-                "expected the tensor {name:?}, {tensor}, aligned to {align} bytes, got the address {first:p}: use `Checkpoint::copy`"
+                remedy = Remedy::in_rust("use `Checkpoint::copy`"),
+                "expected the tensor {name:?}, {tensor}, aligned to {align} bytes, got the address {first:p}"
             ));
         }
         // SAFETY: the tensor lies inside the bytes, which the exported owner keeps alive and frozen.

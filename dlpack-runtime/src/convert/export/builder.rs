@@ -5,7 +5,7 @@ use core::fmt;
 
 use super::IntoDlpack;
 use crate::convert::{Integer, Integers, integer};
-use crate::error::{Error, Rejected, error};
+use crate::error::{Error, Rejected, Remedy, error};
 use crate::tensor::ManagedTensor;
 
 /// An export that starts from a value's annotated fields, and can change them.
@@ -49,7 +49,9 @@ impl Overrides {
         if self.changes_layout() {
             let error = error!(
                 Unsupported,
-                "this type cannot export another view of its storage: call `into_dlpack` first, and `into_builder` on the tensor"
+                remedy =
+                    Remedy::in_rust("call `into_dlpack` first, and `into_builder` on the tensor"),
+                "this type cannot export another view of its storage"
             );
             return Err(Rejected::new(error, value));
         }

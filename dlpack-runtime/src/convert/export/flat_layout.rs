@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use super::Metadata;
-use crate::error::{Error, ErrorKind, error, out_of_line};
+use crate::error::{Error, ErrorKind, Remedy, error, out_of_line};
 use crate::ffi;
 use crate::signature::{Axis, Listed, Signature};
 use crate::tensor::{Loan, Region};
@@ -233,11 +233,12 @@ fn largest_fit(
     let down = (before.max(below) - below).checked_div(lower - below);
     let up = (on - above - 1).checked_div(higher - above);
     down.into_iter().chain(up).min().map(|more| more.saturating_add(1)).ok_or_else(|| {
-            error!(
-                Shape,
-                "expected a stride from which to infer the size of axis {k}, got 0: name a field in place of `_`"
-            )
-        })
+        error!(
+            Shape,
+            remedy = Remedy::in_rust("name a field in place of `_`"),
+            "expected a stride from which to infer the size of axis {k}, got 0"
+        )
+    })
 }
 
 /// The size that makes `shape`, where it now stands as 1, fill `room`.
@@ -272,13 +273,15 @@ fn wrong_length(
         Some(needed) if inferred.is_none() => {
             error!(
                 Shape,
-                "expected storage of length {} for {dtype}{shape}, got {len}: {remedy}",
+                remedy = Remedy::in_rust(&remedy),
+                "expected storage of length {} for {dtype}{shape}, got {len}",
                 needed / item_size
             )
         }
         Some(_) => error!(
             Shape,
-            "expected storage that fills {dtype}{shape}, got a length of {len}: {remedy}"
+            remedy = Remedy::in_rust(&remedy),
+            "expected storage that fills {dtype}{shape}, got a length of {len}"
         ),
         None => too_large(),
     }

@@ -98,13 +98,13 @@ impl<S: Source> Incoming<S> {
 
     /// Apart from `from_dlpack`, so that a debug build has it once and not for each imported type.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn fail(self, error: Error, name: &'static str) -> S::Error {
+    fn fail(self, error: Error, name: &'static str, signature: &Signature) -> S::Error {
         out_of_line(move || {
             let mut incoming = self;
             if let Some(owned) = S::__owned(&mut incoming).filter(|owned| owned.taken) {
                 owned.source.vacate();
             }
-            incoming.source.__fail(error.during("import", name))
+            incoming.source.__fail(error.written(signature.writes()).during("import", name))
         })
     }
 }
@@ -197,11 +197,12 @@ fn already_taken() -> Error {
 pub fn from_dlpack<T, S: Source>(
     source: S,
     name: &'static str,
+    signature: &Signature,
     import: fn(&mut Incoming<S>, Fill) -> Result<T, Error>,
 ) -> Result<T, S::Error> {
     let mut incoming = Incoming { source, taken: false, ticket: None, share: None };
     match import(&mut incoming, Fill::SHARE) {
         Ok(value) => Ok(value),
-        Err(error) => Err(incoming.fail(error, name)),
+        Err(error) => Err(incoming.fail(error, name, signature)),
     }
 }

@@ -23,7 +23,8 @@ macro_rules! imports {
 
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn from_dlpack(source: $source) -> Result<Self, <$source as $crate::Source>::Error> {
-                $crate::convert::import::from_dlpack(source, $name, |source, _| {
+                let signature = <Self as $crate::FromDlpack<$source>>::__SIGNATURE;
+                $crate::convert::import::from_dlpack(source, $name, signature, |source, _| {
                     $crate::convert::import::adopt_whole(source, <Self as $crate::FromDlpack<$source>>::__SIGNATURE)
                 })
             }

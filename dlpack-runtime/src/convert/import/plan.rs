@@ -4,8 +4,8 @@ use alloc::format;
 
 use crate::convert::fields::{Reason, narrow};
 use crate::convert::{FromIntegers, Integer};
-use crate::error::{Error, error, out_of_line};
-use crate::signature::{Access, Axis, Listed, Signature};
+use crate::error::{Error, Remedy, error, out_of_line};
+use crate::signature::{Axis, Listed, Signature};
 use crate::tensor::Descriptor;
 use crate::value::{DataType, Device, Order, Snapshot};
 
@@ -277,27 +277,25 @@ enum Need {
 impl Need {
     #[cold]
     fn error(self, got: Snapshot<'_>, signature: &Signature, fill: Fill) -> Error {
-        let can_copy = !fill.may_copy
-            && signature.host_only
-            && !(signature.adopts && matches!(signature.access, Access::Writable));
-        let remedy = if can_copy {
-            "make it contiguous, or add `copy` to the data field"
-        } else {
-            "pass a contiguous copy"
+        let remedy = match signature.order {
+            Order::RowMajor => Remedy::CONTIGUOUS,
+            Order::ColumnMajor => Remedy::new("pass a column-major copy")
+                .if_written(Remedy::new("allocate a column-major array")),
         };
+        let can_copy = !fill.may_copy && signature.host_only;
+        let remedy = if can_copy { remedy.or_add_copy() } else { remedy };
         match self {
             Self::Contiguous if signature.order == Order::RowMajor => {
                 got.error("a contiguous row-major tensor", remedy)
             }
-            Self::Contiguous => got.error(
-                "a contiguous column-major tensor",
-                &remedy.replace("contiguous", "column-major"),
-            ),
+            Self::Contiguous => got.error("a contiguous column-major tensor", remedy),
             Self::WholeElements => got.error("strides of whole, packed elements", remedy),
-            Self::Forward => got.error(
-                "no negative stride",
-                &format!("{remedy}, or give the type signed strides and an `offset` field"),
-            ),
+            Self::Forward => {
+                let signed = "give the type signed strides and an `offset` field";
+                let either = format!("add `copy` to the data field, or {signed}");
+                let read = remedy.or_in_rust(if can_copy { &either } else { signed });
+                got.error("no negative stride", read.if_written(remedy.or_in_rust(signed)))
+            }
             Self::Listed => {
                 let unit = if signature.strides_in_bytes { " in bytes" } else { "" };
                 let list = Listed(signature.strides.unwrap_or_default());

@@ -1,8 +1,7 @@
 //! Storage that is imported as a tensor by itself: a buffer, the `Raw` of `from = Raw`, or what a
 //! variant holds.
 
-use alloc::string::String;
-use core::fmt::Write;
+use alloc::vec::Vec;
 use core::mem;
 
 use super::{Adopt, CopyIn, Fill, Importable, Incoming, Source};
@@ -52,7 +51,7 @@ fn variant_fill<T: Importable, S: Source>(source: &Incoming<S>, fill: Fill) -> R
 /// and the first is for those that need not.
 pub struct Variants<const N: usize> {
     signature: &'static Signature,
-    laid_out: bool,
+    fill: Fill,
     defers_casts: bool,
     refusals: [Option<Error>; N],
 }
@@ -61,8 +60,8 @@ impl<const N: usize> Variants<N> {
     /// `signature` is the enum's.
     #[inline]
     pub fn new(signature: &'static Signature, fill: Fill) -> Self {
-        let (laid_out, defers_casts) = (fill.laid_out, fill.may_cast || signature.casts);
-        Self { signature, laid_out, defers_casts, refusals: [const { None }; N] }
+        let defers_casts = fill.may_cast || signature.casts;
+        Self { signature, fill, defers_casts, refusals: [const { None }; N] }
     }
 
     /// Whether variant `k` is to be tried in this round.
@@ -71,39 +70,49 @@ impl<const N: usize> Variants<N> {
         let (true, Ok(tensor)) = (self.defers_casts, source.descriptor()) else {
             return self.refusals[k].is_none();
         };
-        let shape = (!self.laid_out).then(|| tensor.layout().shape());
+        let shape = (!self.fill.laid_out).then(|| tensor.layout().shape());
         self.signature.variants[k].1.takes_as_is(tensor.dtype(), shape)
     }
 
     /// Notes why variant `k` does not fit.
     #[inline]
     pub fn refuse(&mut self, k: usize, error: Error) {
-        self.refusals[k] = Some(error);
+        self.refusals[k] =
+            Some(error.written(!self.fill.may_copy && self.signature.variants[k].1.writes()));
     }
 
     /// Ends a round, with the enum's error if it was the last.
     #[inline]
-    pub fn end_round(&mut self) -> Result<(), Error> {
+    pub fn end_round<S: Source>(&mut self, source: &Incoming<S>) -> Result<(), Error> {
         match mem::take(&mut self.defers_casts) {
             true => Ok(()),
-            false => Err(no_variant(self.signature, &self.refusals)),
+            false => Err(no_variant(self.signature, source, &self.refusals)),
         }
     }
 }
 
-/// The error of an enum, from each variant's refusal. Its kind is that of the variant that came
-/// nearest to fitting.
+/// The error of an enum. It gives the refusals of the variants whose dtype matched, or else lists the
+/// dtypes. Its kind is that of the variant that came nearest to fitting.
 #[cold]
-pub fn no_variant(signature: &Signature, refusals: &[Option<Error>]) -> Error {
-    let refusals = refusals.iter().flatten();
-    let mut message = String::from("no variant fits");
-    for ((variant, _), error) in signature.variants.iter().zip(refusals.clone()) {
-        // Writing to a `String` cannot fail.
-        let _ = write!(message, "\n  {variant}: {}", error.cause());
-    }
+pub fn no_variant<S: Source>(
+    signature: &Signature,
+    source: &Incoming<S>,
+    refusals: &[Option<Error>],
+) -> Error {
+    let names = signature.variants.iter().map(|&(name, _)| name);
+    let mut parts = Vec::from_iter(names.zip(refusals.iter().flatten().cloned()));
     let distance = |kind: &ErrorKind| {
         [ErrorKind::Shape, ErrorKind::Rank, ErrorKind::DataType].iter().position(|far| far == kind)
     };
-    let kind = refusals.map(Error::kind).min_by_key(distance);
-    Error::new(kind.unwrap_or(ErrorKind::DataType), message)
+    let kinds = parts.iter().map(|(_, error)| error.kind());
+    let kind = kinds.min_by_key(distance).unwrap_or(ErrorKind::DataType);
+    if kind != ErrorKind::DataType {
+        parts.retain(|(_, error)| error.kind() != ErrorKind::DataType);
+    } else if let (Some(dtypes), Ok(tensor)) = (signature.dtypes(), source.descriptor()) {
+        if !signature.takes_as_is(tensor.dtype(), None) {
+            return Error::new(kind, format_args!("expected {dtypes}, got {tensor}"))
+                .with_remedy_of(refusals.iter().flatten());
+        }
+    }
+    Error::new(kind, "no variant fits").with_parts(parts)
 }

@@ -37,7 +37,7 @@ impl Claim {
     pub(super) fn conflict() -> Error {
         error!(
             Aliasing,
-            "expected memory that Rust is not writing to, got memory that overlaps a tensor already borrowed mutably: pass a copy, or drop the other borrow first{}",
+            "expected memory that Rust is not writing to, got memory that overlaps a tensor already borrowed mutably: pass arrays that do not overlap, or let go of whatever holds that memory{}",
             note_on_fork()
         )
     }
@@ -62,7 +62,7 @@ impl Claim {
         } else {
             Err(error!(
                 Aliasing,
-                "expected memory that nothing else has borrowed, to write to it, got memory that overlaps another argument, a tensor that Rust holds, or a read-only export: pass a copy, or drop the other borrow first{}",
+                "expected memory that nothing else has borrowed, to write to it, got memory that overlaps another argument, a tensor that Rust holds, or a read-only export: pass arrays that do not overlap, or let go of whatever holds that memory{}",
                 note_on_fork()
             ))
         }

@@ -9,6 +9,7 @@ use pyo3::{PyClass, PyClassGuard};
 
 use super::Shared;
 use super::capsule::Request;
+use crate::error::Remedy;
 use crate::python::{lifecycle, protocol};
 use crate::tensor::{CustomOwner, Owner};
 use crate::{AsDlpack, DeviceOwner, ManagedTensor};
@@ -56,7 +57,10 @@ pub fn class_dlpack<'py, T: PyClass + AsDlpack + Sync>(
     let (descriptor, lender) = (view.descriptor().clone(), view.owner().map(NonNull::from));
     if descriptor.has_private_gaps() {
         return Err(descriptor
-            .layout_error("a view with no gaps, because a consumer may read them", "export a copy")
+            .layout_error(
+                "a view with no gaps, because a consumer may read them",
+                Remedy::in_rust("export a copy"),
+            )
             .into());
     }
     drop(view);

@@ -2,7 +2,6 @@
 
 use alloc::boxed::Box;
 use alloc::ffi::CString;
-use alloc::string::ToString;
 use core::ffi::{c_char, c_int, c_void};
 use core::ptr::{self, NonNull};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -114,7 +113,7 @@ unsafe extern "C" fn allocate(
     if let Some(set_error) = set_error {
         let kind =
             if error.kind() == ErrorKind::OutOfMemory { c"MemoryError" } else { c"BufferError" };
-        let message = CString::new(error.to_string()).unwrap_or_default();
+        let message = CString::new(error.for_host()).unwrap_or_default();
         // SAFETY: it is the consumer's function with its context, and both strings outlive the
         // call.
         unsafe { set_error(context, kind.as_ptr(), message.as_ptr()) };

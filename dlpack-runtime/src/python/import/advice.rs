@@ -50,9 +50,12 @@ fn torch_note(object: &Bound<'_, PyAny>) -> PyResult<Option<String>> {
     Ok(if is_wrapped.call1((object,))?.is_truthy()? {
         Some(format!("inside `torch.vmap` or `torch.func` a tensor has no memory: {CUSTOM_OP}"))
     } else if object.getattr("is_nested")?.is_truthy()? {
-        Some("this is a nested tensor: pass each of `unbind()`, or `to_padded_tensor(0)`".into())
+        Some(
+            "this is a nested tensor: pass each of `unbind()`, or to read it `to_padded_tensor(0)`"
+                .into(),
+        )
     } else if !object.getattr("layout")?.is(torch.getattr("strided")?) {
-        Some("this tensor is not dense: pass its `to_dense()`".into())
+        Some("this tensor is not dense: to read it, pass its `to_dense()`".into())
     } else {
         None
     })
@@ -62,9 +65,9 @@ fn torch_note(object: &Bound<'_, PyAny>) -> PyResult<Option<String>> {
 fn stand_in(object: &Bound<'_, PyAny>) -> PyResult<Option<PyErr>> {
     let class = object.get_type();
     let remedy = if inherits(&class, "torch", "DTensor")? {
-        "pass its `to_local()` or `full_tensor()`".into()
+        "pass its `to_local()`, or to read it `full_tensor()`".into()
     } else if inherits(&class, "torch", "MaskedTensor")? {
-        "pass its `to_tensor(fill)`".into()
+        "to read it, pass its `to_tensor(fill)`".into()
     } else if inherits(&class, "torch", "FakeTensor")? {
         format!(
             "it has only a shape, as while PyTorch traces, so {CUSTOM_OP} that has a `register_fake`"

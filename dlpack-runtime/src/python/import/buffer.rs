@@ -68,9 +68,11 @@ pub(super) fn adopt_buffer(
     let code = if raw.format.is_null() { c"B" } else { unsafe { CStr::from_ptr(raw.format) } };
     let dtype = format::parse(code.to_bytes())
         .filter(|dtype| isize::from(dtype.bits() / 8) == raw.itemsize);
+    let remedy = |read| if signature.writes() { "allocate an array to write to" } else { read };
     let Some(dtype) = dtype else {
         return Err(refusal!(
-            "expected a buffer of numbers in the machine's byte order, got the format {code:?}: convert it first, as with `astype`"
+            "expected a buffer of numbers in the machine's byte order, got the format {code:?}: {}",
+            remedy("convert it first, as with `astype`")
         ));
     };
     let (Ok(rank), true) = (
@@ -78,7 +80,8 @@ pub(super) fn adopt_buffer(
         raw.suboffsets.is_null() && (raw.ndim == 0 || !raw.shape.is_null()),
     ) else {
         return Err(refusal!(
-            "expected a buffer with a shape and no suboffsets, got another: pass a contiguous copy"
+            "expected a buffer with a shape and no suboffsets, got another: {}",
+            remedy("pass a contiguous copy")
         ));
     };
     let mut described = format::describe(raw.buf, dtype, rank, |k| {

@@ -4,13 +4,14 @@ use alloc::sync::Arc;
 use core::ffi::CStr;
 use core::mem;
 
+use pyo3::exceptions::PyTypeError;
 use pyo3::ffi;
 use pyo3::prelude::*;
 use pyo3::sync::critical_section::with_critical_section;
 use pyo3::types::PyCapsule;
 
+use super::adopt;
 use super::masked::refuse_masked_source;
-use super::{adopt, not_an_array};
 use crate::ManagedTensor;
 use crate::python::errors::refusal;
 use crate::python::protocol::{LEGACY, USED_LEGACY, USED_VERSIONED, VERSIONED};
@@ -44,7 +45,9 @@ pub(super) fn take(capsule: &Bound<'_, PyCapsule>) -> PyResult<ManagedTensor> {
                 "expected an unused DLPack capsule, got one that was already used: make a new one, or pass the array itself"
             ))
         }
-        None => Err(not_an_array(capsule)),
+        None => Err(PyTypeError::new_err(
+            "expected an array or a DLPack capsule, got a PyCapsule of another kind: pass the array itself",
+        )),
     }
 }
 

@@ -121,9 +121,9 @@ fn import(
         Route::Scalar => buffer::adopt_buffer(object, signature),
         Route::Other if buffer::is_offered_by(object) => buffer::adopt_buffer(object, signature),
         // An array class has `__dlpack__` too, unbound.
-        Route::Other if object.is_instance_of::<PyType>() => Err(not_an_array(object)),
+        Route::Other if object.is_instance_of::<PyType>() => Err(not_an_array(object, signature)),
         Route::Other if object.hasattr(intern!(py, "__dlpack__"))? => by_method(object, framework),
-        Route::Other => Err(not_an_array(object)),
+        Route::Other => Err(not_an_array(object, signature)),
     }
 }
 
@@ -208,10 +208,14 @@ fn adopt_foreign(object: &Bound<'_, PyAny>, tensor: ManagedTensor) -> PyResult<M
 }
 
 #[cold]
-fn not_an_array(object: &Bound<'_, PyAny>) -> PyErr {
+fn not_an_array(object: &Bound<'_, PyAny>, signature: &Signature) -> PyErr {
+    let remedy = match signature.writes() {
+        true => "allocate an array to write to, as with `numpy.zeros`",
+        false => "convert it first, as with `numpy.asarray`",
+    };
     match object.get_type().fully_qualified_name() {
         Ok(name) => PyTypeError::new_err(format!(
-            "expected an array (an object with `__dlpack__`, a DLPack capsule or a buffer), got {name}: convert it first, as with `numpy.asarray`"
+            "expected an array (an object with `__dlpack__`, a DLPack capsule or a buffer), got {name}: {remedy}"
         )),
         Err(error) => error,
     }

@@ -2,8 +2,6 @@
 //! `ml_dtypes`, and dtypes that are no numbers.
 
 use alloc::format;
-use alloc::string::{String, ToString};
-use alloc::vec::Vec;
 
 use pyo3::intern;
 use pyo3::prelude::*;
@@ -13,7 +11,7 @@ use super::packed::adopt_or_copy;
 use crate::ManagedTensor;
 use crate::python::errors::dtype_refusal;
 use crate::python::numpy::{Added, Api};
-use crate::signature::{Access, Signature};
+use crate::signature::Signature;
 
 /// Gives `None` where `__dlpack__` must be asked: a subclass overrides it, or the ABI is unknown.
 pub(super) fn import_array(
@@ -62,21 +60,9 @@ fn not_numbers(dtype: &Bound<'_, PyAny>, signature: &Signature) -> PyErr {
         Ok(got) => got,
         Err(error) => return error,
     };
-    let variants = signature.variants.iter().map(|&(_, variant)| variant);
-    let choices =
-        if signature.variants.is_empty() { [signature].into() } else { Vec::from_iter(variants) };
-    let names = choices.iter().map(|choice| choice.dtype.as_ref().map(ToString::to_string));
-    let expected = names.collect::<Option<Vec<String>>>().map_or_else(
-        || "a dtype of numbers in the machine's byte order".into(),
-        |mut names| {
-            names.dedup();
-            names.join(" or ")
-        },
-    );
-    // Writes to a converted copy would be lost.
-    let is_written =
-        |choice: &&Signature| choice.adopts && matches!(choice.access, Access::Writable);
-    let remedy = match choices.iter().any(is_written) {
+    let expected = signature.dtypes();
+    let expected = expected.as_deref().unwrap_or("a dtype of numbers in the machine's byte order");
+    let remedy = match signature.writes() {
         true => "allocate the array with that dtype",
         false => "convert it first, as with `astype`",
     };

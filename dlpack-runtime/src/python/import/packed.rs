@@ -6,7 +6,7 @@ use pyo3::prelude::*;
 use super::owner::{Resource, adopt};
 use crate::error::error;
 use crate::python::format::Described;
-use crate::signature::{Access, Signature};
+use crate::signature::Signature;
 use crate::tensor::Descriptor;
 use crate::value::Layout;
 use crate::{DataType, Device, ManagedTensor};
@@ -22,7 +22,7 @@ pub(super) unsafe fn adopt_or_copy(
 ) -> PyResult<ManagedTensor> {
     let Described { descriptor, bytes_of } = described;
     if let Some(dtype) = bytes_of.filter(|&dtype| !copies(signature, dtype)) {
-        let (bytes, is_written) = (dtype.bits() / 8, matches!(signature.access, Access::Writable));
+        let (bytes, is_written) = (dtype.bits() / 8, signature.writes());
         let remedy = match is_written {
             true => "pass a contiguous array, and assign it to the field afterwards",
             false => "pass a contiguous copy",

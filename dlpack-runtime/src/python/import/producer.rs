@@ -56,7 +56,7 @@ fn current_stream(py: Python<'_>, exchange: Exchange, device: Device) -> PyResul
         return Ok(Stream::LEGACY_DEFAULT);
     }
     let current_stream = exchange.current_stream.ok_or_else(|| {
-        refusal!("expected an exchange table that names its stream on {device}, got a null `current_work_stream`: use `import_on_stream`")
+        refusal!("expected an exchange table that names its stream on {device}, got a null `current_work_stream`: pass the result of its `__dlpack__()`")
     })?;
     let mut handle = ptr::null_mut();
     // SAFETY: the thread is attached, and `handle` is writable.

@@ -185,7 +185,7 @@ fn refuse_dual(object: &Bound<'_, PyAny>) -> PyResult<()> {
 fn check_conjugate(object: &Bound<'_, PyAny>) -> PyResult<()> {
     match is_true(object.call_method0(intern!(object.py(), "is_conj"))?)? {
         true => Err(refusal!(
-            "expected a tensor whose memory holds its values, got one with the conjugate bit set: call `resolve_conj()` first"
+            "expected a tensor whose memory holds its values, got one with the conjugate bit set: call `resolve_conj()` to read it, or allocate a plain tensor to write to"
         )),
         false => Ok(()),
     }
@@ -200,7 +200,7 @@ fn check_negative(object: &Bound<'_, PyAny>) -> PyResult<()> {
     };
     match is_true(answer?)? {
         true => Err(refusal!(
-            "expected a tensor whose memory holds its values, got one with the negative bit set: call `resolve_neg()` first"
+            "expected a tensor whose memory holds its values, got one with the negative bit set: call `resolve_neg()` to read it, or allocate a plain tensor to write to"
         )),
         false => Ok(()),
     }

@@ -3,9 +3,22 @@
 use core::ptr::NonNull;
 
 use super::Descriptor;
-use crate::error::{Error, error};
+use crate::error::{Error, Remedy, error, out_of_line};
 use crate::ffi;
 use crate::value::{DataType, Element, ElementType};
+
+const ON_THE_CPU: Remedy<'_> =
+    Remedy::new("move the tensor to the CPU").if_written(Remedy::new("allocate it on the CPU"));
+
+const ALIGNED: Remedy<'_> = Remedy::new("copy the tensor")
+    .if_written(Remedy::new("allocate an array of its own"))
+    .or_add_copy();
+
+const ZERO_OR_ONE: Remedy<'_> = Remedy::new("convert with `x != 0`")
+    .if_written(Remedy::new("fill it with zeros first"))
+    .or_in_rust("use `UncheckedBool` elements");
+
+const ADD_COPY: Remedy<'_> = Remedy::CONTIGUOUS.or_add_copy();
 
 impl Descriptor {
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -16,12 +29,15 @@ impl Descriptor {
         } else if device.is_managed() {
             Err(error!(
                 Device,
-                "expected host memory, got {device}, which a device may be using: call `ManagedTensor::synchronize` first, or use `DeviceBuffer`"
+                remedy = ON_THE_CPU
+                    .or_in_rust("call `ManagedTensor::synchronize` first, or use `DeviceBuffer`"),
+                "expected host memory, got {device}, which a device may be using"
             ))
         } else {
             Err(error!(
                 Device,
-                "expected host memory, got {device}: move the tensor to the CPU, or use `DeviceBuffer`"
+                remedy = ON_THE_CPU.or_in_rust("use `DeviceBuffer`"),
+                "expected host memory, got {device}"
             ))
         }
     }
@@ -33,12 +49,15 @@ impl Descriptor {
         if self.is_padded() {
             Err(error!(
                 DataType,
-                "expected packed elements, got {got} padded to whole bytes: pack it first"
+                remedy = Remedy::new("pack it first").if_written(Remedy::new("allocate it packed")),
+                "expected packed elements, got {got} padded to whole bytes"
             ))
         } else if expected == got || (as_bytes && item.is_byte()) {
             Ok(())
         } else {
-            Err(error!(DataType, "expected {expected}, got {got}"))
+            Err(out_of_line(move || {
+                error!(DataType, "expected {expected}, got {got}").with_dtype_remedy(expected)
+            }))
         }
     }
 
@@ -61,7 +80,8 @@ impl Descriptor {
         let (dtype, align, start) = (self.dtype(), self.alignment(item), self.start().base);
         Err(error!(
             Alignment,
-            "expected {dtype} aligned to {align} bytes, got the address {start:p}: copy the tensor, or add `copy` to the data field"
+            remedy = ALIGNED,
+            "expected {dtype} aligned to {align} bytes, got the address {start:p}"
         ))
     }
 
@@ -71,15 +91,17 @@ impl Descriptor {
         if self.read_only && self.legacy {
             Err(error!(
                 ReadOnly,
-                "expected a writable tensor, got a legacy one, which cannot say that it is: pass a writable copy, such as `numpy.array(x)`, or see `ManagedTensor::assume_writable`"
+                remedy = Remedy::new("allocate a writable array, as with `numpy.zeros`")
+                    .or_in_rust("see `ManagedTensor::assume_writable`"),
+                "expected a writable tensor, got a legacy one, which cannot say that it is"
             ))
         } else if self.read_only {
             Err(error!(
                 ReadOnly,
-                "expected a writable tensor, got a read-only one: pass a writable copy"
+                "expected a writable tensor, got a read-only one: allocate a writable array"
             ))
         } else if self.layout().may_overlap() {
-            Err(self.layout_error("elements that do not overlap", "pass a contiguous copy"))
+            Err(self.layout_error("elements that do not overlap", "allocate a contiguous array"))
         } else {
             Ok(())
         }
@@ -91,14 +113,16 @@ impl Descriptor {
         if self.dtype().code() == ffi::kDLBool && !item.is_bool {
             return Err(error!(
                 DataType,
-                "expected to write to a bool tensor as `bool`, not as bytes: use `bool` elements, or read-only storage"
+                remedy = Remedy::new("allocate it as uint8")
+                    .or_in_rust("use `bool` elements, or read-only storage"),
+                "expected to write to a bool tensor as `bool`, not as bytes"
             ));
         }
         self.check_writable()
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn layout_error(&self, expected: &str, remedy: &str) -> Error {
+    pub(crate) fn layout_error<'r>(&self, expected: &str, remedy: impl Into<Remedy<'r>>) -> Error {
         self.layout().snapshot().error(expected, remedy)
     }
 
@@ -110,13 +134,11 @@ impl Descriptor {
         if self.private_gaps {
             return Err(self.layout_error(
                 "a view with no gaps, because its gaps may be borrowed elsewhere",
-                "add `copy` to the data field",
+                ADD_COPY,
             ));
         }
         if self.span_bytes() % item.size != 0 {
-            return Err(
-                self.layout_error("a span of whole elements", "add `copy` to the data field")
-            );
+            return Err(self.layout_error("a span of whole elements", ADD_COPY));
         }
         Ok(self.span_bytes() / item.size)
     }
@@ -155,7 +177,7 @@ impl Descriptor {
         if self.layout().has_gaps() {
             return Err(self.layout_error(
                 "a mutable tensor with no gaps, because they belong to someone else",
-                "pass a contiguous array, or take an ndarray view",
+                Remedy::new("allocate a contiguous array").or_in_rust("take an ndarray view"),
             ));
         }
         // SAFETY: the caller's promise is the same.
@@ -173,6 +195,7 @@ pub(crate) fn check_bools(bytes: &[u8]) -> Result<(), Error> {
     let dtype = DataType::BOOL;
     Err(error!(
         Value,
-        "expected each {dtype} to be 0 or 1, got a byte of {worst}: convert with `x != 0`, or use `UncheckedBool` elements"
+        remedy = ZERO_OR_ONE,
+        "expected each {dtype} to be 0 or 1, got a byte of {worst}"
     ))
 }
