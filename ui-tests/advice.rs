@@ -27,6 +27,12 @@ fn each_error_of_ours_has_a_twin_that_follows_it() {
     assert!(report.is_empty(), "{report}");
 }
 
+#[test]
+fn no_error_names_the_hidden_module() {
+    let named = snapshots().filter(|(_, snapshot)| snapshot.contains("__private"));
+    assert_eq!(named.map(|(case, _)| case).collect::<Vec<_>>(), [] as [PathBuf; 0]);
+}
+
 fn faults(file: &str, snapshot: &str) -> Vec<String> {
     let (_, twins) = twins::parse(file);
     let quotes = || twins.iter().flat_map(|twin| &twin.advice);

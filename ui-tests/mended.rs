@@ -1,7 +1,5 @@
 //! Every twin: a case with its error's advice followed. `build.rs` writes the modules.
 
-#![forbid(unsafe_code)]
-
 use dlpack_runtime as dlpack;
 
 #[allow(
@@ -17,6 +15,7 @@ mod twins {
 /// What a twin's test has in scope, beside the runtime. A ramp holds 0, 1, 2 and so on.
 mod support {
     use dlpack_runtime::{AsDlpack, Element, FromDlpack, IntoDlpack, ManagedTensor, TensorView};
+    use dlpack_runtime::{Device, DeviceBuffer, Stream};
     use std::fmt::Debug;
 
     pub trait Number: Element + From<u8> + PartialEq + Debug {}
@@ -46,6 +45,21 @@ mod support {
     pub fn exports<T: Number>(value: impl IntoDlpack, shape: &[u8]) {
         let tensor = value.into_dlpack().unwrap_or_else(|refusal| panic!("{refusal}"));
         assert_ramp::<T>(tensor.view(), shape);
+    }
+
+    /// Asserts that `V` imports six bytes that claim to be on a GPU, and exports them at the same address.
+    #[track_caller]
+    pub fn crosses_on_cuda<V: FromDlpack + AsDlpack>(shape: &[u8]) -> V {
+        let pointer = std::ptr::without_provenance_mut::<u8>(0x1000);
+        // SAFETY: nothing reads device memory in these tests, so an address stands for an allocation.
+        let buffer = unsafe {
+            DeviceBuffer::from_raw_parts(pointer, 6, Device::cuda(1), Stream::LEGACY_DEFAULT, ())
+        };
+        let value = V::from_dlpack(buffer.into_builder().shape(shape).build().unwrap()).unwrap();
+        let view = value.as_dlpack().unwrap();
+        assert_eq!((view.device(), view.data_ptr()), (Device::cuda(1), pointer.cast()));
+        drop(view);
+        value
     }
 
     pub fn imported<V: FromDlpack, T: Number>(shape: &[u8]) -> V {

@@ -206,6 +206,33 @@ pub mod prelude {
     };
 }
 
+/// What the derives ask of a field or an expression, for reading a compile error and for bounding generic code.
+///
+/// Only this crate and its derives implement these traits. Their items are not public.
+///
+/// ```
+/// use dlpack_runtime::bounds::Storage;
+/// use dlpack_runtime::{Error, IntoDlpack, ManagedTensor};
+///
+/// #[derive(IntoDlpack)]
+/// #[dlpack(shape = [_, 2])]
+/// struct Pairs<S>(#[dlpack(data)] S);
+///
+/// fn pairs<S: Storage + Send + 'static>(storage: S) -> Result<ManagedTensor, Error> {
+///     Ok(Pairs(storage).into_dlpack()?)
+/// }
+///
+/// assert_eq!(pairs(vec![0_u8; 6])?.shape(), [3, 2]);
+/// # Ok::<(), Error>(())
+/// ```
+pub mod bounds {
+    #[doc(inline)]
+    pub use crate::__private::{
+        Adopt, CopyIn, Failure, FromIntegers, Given, Importable, Integer, Integers, IsGiven,
+        Missing, Plain, Storage, Verdict,
+    };
+}
+
 /// Byte-backed elements for the dtypes that have no Rust type.
 pub mod element {
     pub use crate::value::element::{

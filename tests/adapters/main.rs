@@ -7,6 +7,7 @@ mod bytes;
 #[cfg(feature = "candle")]
 mod candle;
 mod chains;
+mod generic;
 #[cfg(feature = "image")]
 mod image;
 #[cfg(feature = "nalgebra")]

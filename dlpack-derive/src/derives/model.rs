@@ -148,6 +148,15 @@ impl<'a> Model<'a> {
         }
     }
 
+    /// The `f32` of `dtype = f32`. It is a mistake, unless a constant has that name too.
+    pub fn type_as_dtype(&self) -> Option<Ident> {
+        let types = "bool i8 i16 i32 i64 u8 u16 u32 u64 f16 f32 f64";
+        match sole(self.expression(Role::Dtype)?.1)? {
+            TokenTree::Ident(word) if types.split(' ').any(|name| word == name) => Some(word),
+            _ => None,
+        }
+    }
+
     /// Where a role is given, on a field or on the type.
     pub fn key(&self, role: Role) -> Option<&Ident> {
         let list = match role {
@@ -216,9 +225,8 @@ impl<'a> Model<'a> {
             }
             _ => {}
         }
-        if self.report_bare_fields(tokens, errors) {
-            Kind::Mistake
-        } else if takes_self(tokens) {
+        // With its `self` added it is an expression, and what that brings is reported at once.
+        if self.report_bare_fields(tokens, errors) || takes_self(tokens) {
             Kind::Computed
         } else {
             Kind::Constant

@@ -13,6 +13,12 @@ const _: () = {
     use ::dlpack_runtime::__private::{self as __dlpack, Lacks as _};
     type __field_0 = __dlpack::Checked<
         {
+            __dlpack::check::is_fit(
+                __dlpack::Probe::<Buffer<f32>>::REMEDY,
+                __dlpack::Probe::<Buffer<f32>>::ELEMENT,
+                __dlpack::Probe::<Buffer<f32>>::STORAGE,
+                "samples",
+            );
             __dlpack::check::storage(
                 __dlpack::Probe::<Buffer<f32>>::STORAGE,
                 __dlpack::Probe::<Buffer<f32>>::IMPORTABLE,
@@ -131,7 +137,10 @@ const _: () = {
         }
     }
     const _: () = __dlpack::check::has_python_feature();
-    const _: () = __dlpack::check::is_send(__dlpack::Probe::<Signal>::SEND, __dlpack::Probe::<Buffer<f32>>::SEND);
+    const _: () = __dlpack::check::is_send(
+        __dlpack::Probe::<Signal>::SEND,
+        __dlpack::Probe::<<__field_0 as __dlpack::Admits<Buffer<f32>>>::Type>::SEND,
+    );
     const _: () = __dlpack::check::is_send(__dlpack::Probe::<Signal>::SEND, __dlpack::Probe::<u32>::SEND);
     const _: () = __dlpack::check::shape_list(
         <<__field_0 as __dlpack::Admits<Buffer<f32>>>::Type as __dlpack::Storage>::SIGNATURE,
@@ -149,6 +158,12 @@ const _: () = {
     use ::dlpack_runtime::__private::{self as __dlpack, Lacks as _};
     type __field_0 = __dlpack::Checked<
         {
+            __dlpack::check::is_fit(
+                __dlpack::Probe::<Buffer<f32>>::REMEDY,
+                __dlpack::Probe::<Buffer<f32>>::ELEMENT,
+                __dlpack::Probe::<Buffer<f32>>::STORAGE,
+                "samples",
+            );
             __dlpack::check::storage(
                 __dlpack::Probe::<Buffer<f32>>::STORAGE,
                 __dlpack::Probe::<Buffer<f32>>::IMPORTABLE,
@@ -202,8 +217,7 @@ const _: () = {
         const __SIGNATURE: &'static __dlpack::Signature = <Self as __dlpack::Importable>::SIGNATURE;
         #[inline]
         fn from_dlpack(__source: __S) -> __dlpack::Imported<Self, __S> {
-            let _ = <Self as __dlpack::Importable>::SIGNATURE;
-            __dlpack::from_dlpack(__source, "Signal", <Self as __dlpack::Adopt<__S>>::adopt)
+            __dlpack::from_dlpack(__source, "Signal", <Self as __dlpack::Importable>::SIGNATURE, <Self as __dlpack::Adopt<__S>>::adopt)
         }
     }
     __dlpack::impl_from_py! { [] [Signal] [] }

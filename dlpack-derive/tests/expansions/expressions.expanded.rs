@@ -3,13 +3,17 @@
 const _: () = {
     use ::dlpack_runtime::__private::{self as __dlpack, Lacks as _};
     impl Stereo {
-        const __IntoDlpack_DATA: &'static __dlpack::Signature =
-            &__dlpack::signature_of(__dlpack::Access::ReadOnly, true, |__self: &mut Self| {
+        const __IntoDlpack_DATA: &'static __dlpack::Signature = &{
+            const fn __data_is_elements<V, T: __dlpack::Element>(__shown: __dlpack::ShowsElement<V, T>) -> __dlpack::Signature {
+                __dlpack::signature_of(__dlpack::Access::ReadOnly, true, __shown)
+            }
+            __data_is_elements(|__self: &mut Self| {
                 __dlpack::Ok(__dlpack::element_of({
                     let __data: &[_] = __self.samples();
                     __data
                 }))
-            });
+            })
+        };
     }
     #[automatically_derived]
     impl __dlpack::Storage for Stereo {
@@ -20,13 +24,21 @@ const _: () = {
         #[inline]
         fn lend<'__loan>(&'__loan self, __outer: &__dlpack::Metadata<'_>) -> __dlpack::Result<__dlpack::Loan<'__loan>> {
             let __metadata = __dlpack::Metadata {
-                names: &[__dlpack::Some(__dlpack::attempt(|| __dlpack::Ok(__dlpack::integer(&(self.frames()?), "self . frames () ?")))??)],
+                names: &[__dlpack::Some(__dlpack::attempt(|| {
+                    __dlpack::Ok(__dlpack::Integer::read(&(self.frames()?), "self . frames () ?"))
+                })??)],
                 ..__outer.inner(<Self as __dlpack::Storage>::SIGNATURE)
             };
-            __outer.constrain(__metadata.lay_out(__dlpack::Region::shared({
-                let __data: &[_] = self.samples();
-                __data
-            }))?)
+            __outer.constrain(__metadata.lay_out({
+                #[inline]
+                fn __data_is_elements<T: __dlpack::Element>(__slice: &[T]) -> __dlpack::Region<'_> {
+                    __dlpack::Region::shared(__slice)
+                }
+                __data_is_elements({
+                    let __data: &[_] = self.samples();
+                    __data
+                })
+            })?)
         }
     }
     #[automatically_derived]
@@ -124,8 +136,7 @@ const _: () = {
         const __SIGNATURE: &'static __dlpack::Signature = <Self as __dlpack::Importable>::SIGNATURE;
         #[inline]
         fn from_dlpack(__source: __S) -> __dlpack::Imported<Self, __S> {
-            let _ = <Self as __dlpack::Importable>::SIGNATURE;
-            __dlpack::from_dlpack(__source, "Stereo", <Self as __dlpack::Adopt<__S>>::adopt)
+            __dlpack::from_dlpack(__source, "Stereo", <Self as __dlpack::Importable>::SIGNATURE, <Self as __dlpack::Adopt<__S>>::adopt)
         }
     }
 };

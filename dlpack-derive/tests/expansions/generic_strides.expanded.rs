@@ -2,10 +2,37 @@
 #[allow(deprecated, unused_qualifications)]
 const _: () = {
     use ::dlpack_runtime::__private::{self as __dlpack, Lacks as _};
+    type __field_0 = __dlpack::Checked<
+        {
+            struct __Any<T, const N: usize>(__dlpack::PhantomData<(T,)>);
+            impl<T, const N: usize> __dlpack::Lacks for __Any<T, N> {}
+            impl<T, const N: usize> __Any<T, N>
+            where
+                T: __dlpack::Parameter,
+            {
+                const NEVER_STORAGE: __dlpack::bool = __dlpack::check::never_storage(
+                    !__dlpack::Probe::<Buffer<T>>::STRUCTURAL,
+                    &[
+                        __dlpack::Probe::<Buffer<T>>::PARAMETER,
+                        __dlpack::Probe::<Buffer<T>>::STORAGE,
+                        __dlpack::Probe::<Buffer<T>>::IMPORTABLE,
+                        __dlpack::Probe::<Buffer<T>>::CONTAINER,
+                        __dlpack::Probe::<Buffer<T>>::DERIVED_CONTAINER,
+                        __dlpack::Probe::<Buffer<T>>::LENDING_CONTAINER,
+                    ],
+                );
+                const ONLY_COPIES: __dlpack::bool = __dlpack::Probe::<Buffer<T>>::ONLY_COPIES;
+            }
+            __dlpack::check::may_be_storage(__Any::<__dlpack::f32, 1>::NEVER_STORAGE || __Any::<__dlpack::u8, 1>::NEVER_STORAGE, "values");
+            true
+        },
+    >;
+    #[automatically_derived]
+    impl<T, const N: usize> __dlpack::Container<1u8> for Strided<T, N> {}
     #[automatically_derived]
     impl<T, const N: usize> __dlpack::Storage for Strided<T, N>
     where
-        Buffer<T>: __dlpack::Storage,
+        <__field_0 as __dlpack::Admits<Buffer<T>>>::Type: __dlpack::Storage,
         [usize; N]: __dlpack::Integers,
         [isize; N]: __dlpack::Integers,
     {
@@ -16,10 +43,14 @@ const _: () = {
                 "`shape`",
                 <[usize; N] as __dlpack::Integers>::LEN,
             );
-            __dlpack::check::shape_field(<Buffer<T> as __dlpack::Storage>::SIGNATURE, "`shape`", <[usize; N] as __dlpack::Integers>::LEN);
-            __dlpack::check::is_flat(<Buffer<T> as __dlpack::Storage>::SIGNATURE, "strides");
-            __dlpack::check::is_flat(<Buffer<T> as __dlpack::Storage>::SIGNATURE, "offset");
-            &__dlpack::Signature::around(<Buffer<T> as __dlpack::Storage>::SIGNATURE)
+            __dlpack::check::shape_field(
+                <<__field_0 as __dlpack::Admits<Buffer<T>>>::Type as __dlpack::Storage>::SIGNATURE,
+                "`shape`",
+                <[usize; N] as __dlpack::Integers>::LEN,
+            );
+            __dlpack::check::is_flat(<<__field_0 as __dlpack::Admits<Buffer<T>>>::Type as __dlpack::Storage>::SIGNATURE, "strides");
+            __dlpack::check::is_flat(<<__field_0 as __dlpack::Admits<Buffer<T>>>::Type as __dlpack::Storage>::SIGNATURE, "offset");
+            &__dlpack::Signature::around(<<__field_0 as __dlpack::Admits<Buffer<T>>>::Type as __dlpack::Storage>::SIGNATURE)
                 .shape_field(<[usize; N] as __dlpack::Integers>::LEN)
                 .strides_field(<[isize; N] as __dlpack::Integers>::LEN)
                 .offset_field(false)
@@ -35,7 +66,7 @@ const _: () = {
                 offset: __dlpack::Some(__dlpack::integer::<usize>(&self.offset, "offset")?),
                 ..__outer.inner(<Self as __dlpack::Storage>::SIGNATURE)
             };
-            __outer.constrain(<Buffer<T> as __dlpack::Storage>::lend(&self.values, &__metadata)?)
+            __outer.constrain(<<__field_0 as __dlpack::Admits<Buffer<T>>>::Type as __dlpack::Storage>::lend(&self.values, &__metadata)?)
         }
         #[inline]
         fn lend_mut<'__loan>(&'__loan mut self, __outer: &__dlpack::Metadata<'_>) -> __dlpack::Result<__dlpack::Loan<'__loan>> {
@@ -47,13 +78,16 @@ const _: () = {
                 offset: __dlpack::Some(__dlpack::integer::<usize>(&self.offset, "offset")?),
                 ..__outer.inner(<Self as __dlpack::Storage>::SIGNATURE)
             };
-            __outer.constrain(<Buffer<T> as __dlpack::Storage>::lend_mut(&mut self.values, &__metadata)?)
+            __outer.constrain(<<__field_0 as __dlpack::Admits<Buffer<T>>>::Type as __dlpack::Storage>::lend_mut(
+                &mut self.values,
+                &__metadata,
+            )?)
         }
     }
     #[automatically_derived]
     impl<T, const N: usize> __dlpack::AsDlpack for Strided<T, N>
     where
-        Buffer<T>: __dlpack::Storage,
+        <__field_0 as __dlpack::Admits<Buffer<T>>>::Type: __dlpack::Storage,
         [usize; N]: __dlpack::Integers,
         [isize; N]: __dlpack::Integers,
     {
@@ -66,7 +100,7 @@ const _: () = {
     #[automatically_derived]
     impl<T, const N: usize> __dlpack::IntoDlpack for Strided<T, N>
     where
-        Buffer<T>: __dlpack::Storage,
+        <__field_0 as __dlpack::Admits<Buffer<T>>>::Type: __dlpack::Storage,
         [usize; N]: __dlpack::Integers,
         [isize; N]: __dlpack::Integers,
         for<'__any> Self: __dlpack::Send + 'static,
@@ -89,9 +123,34 @@ const _: () = {
 #[allow(deprecated, unused_qualifications)]
 const _: () = {
     use ::dlpack_runtime::__private::{self as __dlpack, Lacks as _};
+    type __field_0 = __dlpack::Checked<
+        {
+            struct __Any<T, const N: usize>(__dlpack::PhantomData<(T,)>);
+            impl<T, const N: usize> __dlpack::Lacks for __Any<T, N> {}
+            impl<T, const N: usize> __Any<T, N>
+            where
+                T: __dlpack::Parameter,
+            {
+                const NEVER_STORAGE: __dlpack::bool = __dlpack::check::never_storage(
+                    !__dlpack::Probe::<Buffer<T>>::STRUCTURAL,
+                    &[
+                        __dlpack::Probe::<Buffer<T>>::PARAMETER,
+                        __dlpack::Probe::<Buffer<T>>::STORAGE,
+                        __dlpack::Probe::<Buffer<T>>::IMPORTABLE,
+                        __dlpack::Probe::<Buffer<T>>::CONTAINER,
+                        __dlpack::Probe::<Buffer<T>>::DERIVED_CONTAINER,
+                        __dlpack::Probe::<Buffer<T>>::LENDING_CONTAINER,
+                    ],
+                );
+                const ONLY_COPIES: __dlpack::bool = __dlpack::Probe::<Buffer<T>>::ONLY_COPIES;
+            }
+            __dlpack::check::may_be_storage(__Any::<__dlpack::f32, 1>::NEVER_STORAGE || __Any::<__dlpack::u8, 1>::NEVER_STORAGE, "values");
+            true
+        },
+    >;
     impl<T, const N: usize> Strided<T, N>
     where
-        Buffer<T>: __dlpack::Storage,
+        <__field_0 as __dlpack::Admits<Buffer<T>>>::Type: __dlpack::Storage,
         [usize; N]: __dlpack::Integers,
         [isize; N]: __dlpack::Integers,
     {
@@ -102,11 +161,15 @@ const _: () = {
                 "`shape`",
                 <[usize; N] as __dlpack::Integers>::LEN,
             );
-            __dlpack::check::shape_field(<Buffer<T> as __dlpack::Storage>::SIGNATURE, "`shape`", <[usize; N] as __dlpack::Integers>::LEN);
-            __dlpack::check::is_flat(<Buffer<T> as __dlpack::Storage>::SIGNATURE, "strides");
-            __dlpack::check::is_flat(<Buffer<T> as __dlpack::Storage>::SIGNATURE, "offset");
-            __dlpack::check::is_writable(<Buffer<T> as __dlpack::Storage>::SIGNATURE);
-            &__dlpack::Signature::around(<Buffer<T> as __dlpack::Storage>::SIGNATURE)
+            __dlpack::check::shape_field(
+                <<__field_0 as __dlpack::Admits<Buffer<T>>>::Type as __dlpack::Storage>::SIGNATURE,
+                "`shape`",
+                <[usize; N] as __dlpack::Integers>::LEN,
+            );
+            __dlpack::check::is_flat(<<__field_0 as __dlpack::Admits<Buffer<T>>>::Type as __dlpack::Storage>::SIGNATURE, "strides");
+            __dlpack::check::is_flat(<<__field_0 as __dlpack::Admits<Buffer<T>>>::Type as __dlpack::Storage>::SIGNATURE, "offset");
+            __dlpack::check::is_writable(<<__field_0 as __dlpack::Admits<Buffer<T>>>::Type as __dlpack::Storage>::SIGNATURE);
+            &__dlpack::Signature::around(<<__field_0 as __dlpack::Admits<Buffer<T>>>::Type as __dlpack::Storage>::SIGNATURE)
                 .shape_field(<[usize; N] as __dlpack::Integers>::LEN)
                 .strides_field(<[isize; N] as __dlpack::Integers>::LEN)
                 .offset_field(false)
@@ -125,13 +188,16 @@ const _: () = {
                 offset: __dlpack::Some(__dlpack::integer::<usize>(&self.offset, "offset")?),
                 ..__outer.inner(Self::__AsDlpackMut_SIGNATURE)
             };
-            __outer.constrain(<Buffer<T> as __dlpack::Storage>::lend_mut(&mut self.values, &__metadata)?)
+            __outer.constrain(<<__field_0 as __dlpack::Admits<Buffer<T>>>::Type as __dlpack::Storage>::lend_mut(
+                &mut self.values,
+                &__metadata,
+            )?)
         }
     }
     #[automatically_derived]
     impl<T, const N: usize> __dlpack::AsDlpackMut for Strided<T, N>
     where
-        Buffer<T>: __dlpack::Storage,
+        <__field_0 as __dlpack::Admits<Buffer<T>>>::Type: __dlpack::Storage,
         [usize; N]: __dlpack::Integers,
         [isize; N]: __dlpack::Integers,
     {
@@ -147,10 +213,37 @@ const _: () = {
 #[allow(deprecated, unused_qualifications)]
 const _: () = {
     use ::dlpack_runtime::__private::{self as __dlpack, Lacks as _};
+    type __field_0 = __dlpack::Checked<
+        {
+            struct __Any<T, const N: usize>(__dlpack::PhantomData<(T,)>);
+            impl<T, const N: usize> __dlpack::Lacks for __Any<T, N> {}
+            impl<T, const N: usize> __Any<T, N>
+            where
+                T: __dlpack::Parameter,
+            {
+                const NEVER_STORAGE: __dlpack::bool = __dlpack::check::never_storage(
+                    !__dlpack::Probe::<Buffer<T>>::STRUCTURAL,
+                    &[
+                        __dlpack::Probe::<Buffer<T>>::PARAMETER,
+                        __dlpack::Probe::<Buffer<T>>::STORAGE,
+                        __dlpack::Probe::<Buffer<T>>::IMPORTABLE,
+                        __dlpack::Probe::<Buffer<T>>::CONTAINER,
+                        __dlpack::Probe::<Buffer<T>>::DERIVED_CONTAINER,
+                        __dlpack::Probe::<Buffer<T>>::LENDING_CONTAINER,
+                    ],
+                );
+                const ONLY_COPIES: __dlpack::bool = __dlpack::Probe::<Buffer<T>>::ONLY_COPIES;
+            }
+            __dlpack::check::may_be_storage(__Any::<__dlpack::f32, 1>::NEVER_STORAGE || __Any::<__dlpack::u8, 1>::NEVER_STORAGE, "values");
+            true
+        },
+    >;
+    #[automatically_derived]
+    impl<T, const N: usize> __dlpack::Container<0u8> for Strided<T, N> {}
     #[automatically_derived]
     impl<T, const N: usize> __dlpack::Importable for Strided<T, N>
     where
-        Buffer<T>: __dlpack::Importable,
+        <__field_0 as __dlpack::Admits<Buffer<T>>>::Type: __dlpack::Importable,
         [usize; N]: __dlpack::FromIntegers,
         [isize; N]: __dlpack::FromIntegers,
     {
@@ -162,13 +255,13 @@ const _: () = {
                 <[usize; N] as __dlpack::Integers>::LEN,
             );
             __dlpack::check::shape_field(
-                <Buffer<T> as __dlpack::Importable>::SIGNATURE,
+                <<__field_0 as __dlpack::Admits<Buffer<T>>>::Type as __dlpack::Importable>::SIGNATURE,
                 "`shape`",
                 <[usize; N] as __dlpack::Integers>::LEN,
             );
-            __dlpack::check::is_flat(<Buffer<T> as __dlpack::Importable>::SIGNATURE, "strides");
-            __dlpack::check::is_flat(<Buffer<T> as __dlpack::Importable>::SIGNATURE, "offset");
-            &__dlpack::Signature::around(<Buffer<T> as __dlpack::Importable>::SIGNATURE)
+            __dlpack::check::is_flat(<<__field_0 as __dlpack::Admits<Buffer<T>>>::Type as __dlpack::Importable>::SIGNATURE, "strides");
+            __dlpack::check::is_flat(<<__field_0 as __dlpack::Admits<Buffer<T>>>::Type as __dlpack::Importable>::SIGNATURE, "offset");
+            &__dlpack::Signature::around(<<__field_0 as __dlpack::Admits<Buffer<T>>>::Type as __dlpack::Importable>::SIGNATURE)
                 .shape_field(<[usize; N] as __dlpack::Integers>::LEN)
                 .strides_field(<[isize; N] as __dlpack::Integers>::LEN)
                 .offset_field(true & <[isize; N] as __dlpack::Integers>::SIGNED)
@@ -178,10 +271,10 @@ const _: () = {
     #[automatically_derived]
     impl<T, const N: usize, __S: __dlpack::Source> __dlpack::Adopt<__S> for Strided<T, N>
     where
-        Buffer<T>: __dlpack::Importable,
+        <__field_0 as __dlpack::Admits<Buffer<T>>>::Type: __dlpack::Importable,
         [usize; N]: __dlpack::FromIntegers,
         [isize; N]: __dlpack::FromIntegers,
-        Buffer<T>: __dlpack::CopyIn<__S>,
+        <__field_0 as __dlpack::Admits<Buffer<T>>>::Type: __dlpack::CopyIn<__S>,
     {
         #[inline]
         fn adopt(__source: &mut __dlpack::Incoming<__S>, __fill: __dlpack::Fill) -> __dlpack::Result<Self> {
@@ -192,27 +285,26 @@ const _: () = {
                 shape: __plan.shape::<[usize; N]>("shape")?,
                 strides: __plan.strides::<[isize; N]>("strides")?,
                 offset: __plan.offset::<usize>("offset")?,
-                values: <Buffer<T> as __dlpack::CopyIn<__S>>::copy_in(__source, __fill)?,
+                values: <<__field_0 as __dlpack::Admits<Buffer<T>>>::Type as __dlpack::CopyIn<__S>>::copy_in(__source, __fill)?,
             })
         }
         #[inline]
         fn give_back(&mut self, __source: &mut __dlpack::Incoming<__S>) {
-            <Buffer<T> as __dlpack::CopyIn<__S>>::give_back(&mut self.values, __source);
+            <<__field_0 as __dlpack::Admits<Buffer<T>>>::Type as __dlpack::CopyIn<__S>>::give_back(&mut self.values, __source);
         }
     }
     #[automatically_derived]
     impl<T, const N: usize, __S: __dlpack::Source> __dlpack::FromDlpack<__S> for Strided<T, N>
     where
-        Buffer<T>: __dlpack::Importable,
+        <__field_0 as __dlpack::Admits<Buffer<T>>>::Type: __dlpack::Importable,
         [usize; N]: __dlpack::FromIntegers,
         [isize; N]: __dlpack::FromIntegers,
-        Buffer<T>: __dlpack::CopyIn<__S>,
+        <__field_0 as __dlpack::Admits<Buffer<T>>>::Type: __dlpack::CopyIn<__S>,
     {
         const __SIGNATURE: &'static __dlpack::Signature = <Self as __dlpack::Importable>::SIGNATURE;
         #[inline]
         fn from_dlpack(__source: __S) -> __dlpack::Imported<Self, __S> {
-            let _ = <Self as __dlpack::Importable>::SIGNATURE;
-            __dlpack::from_dlpack(__source, "Strided", <Self as __dlpack::Adopt<__S>>::adopt)
+            __dlpack::from_dlpack(__source, "Strided", <Self as __dlpack::Importable>::SIGNATURE, <Self as __dlpack::Adopt<__S>>::adopt)
         }
     }
 };

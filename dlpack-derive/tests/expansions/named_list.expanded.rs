@@ -4,6 +4,12 @@ const _: () = {
     use ::dlpack_runtime::__private::{self as __dlpack, Lacks as _};
     type __field_0 = __dlpack::Checked<
         {
+            __dlpack::check::is_fit(
+                __dlpack::Probe::<Buffer<u8>>::REMEDY,
+                __dlpack::Probe::<Buffer<u8>>::ELEMENT,
+                __dlpack::Probe::<Buffer<u8>>::STORAGE,
+                "pixels",
+            );
             __dlpack::check::storage(
                 __dlpack::Probe::<Buffer<u8>>::STORAGE,
                 __dlpack::Probe::<Buffer<u8>>::IMPORTABLE,
@@ -73,7 +79,10 @@ const _: () = {
             __dlpack::into_dlpack(self, __dlpack::Some(__overrides), "Image")
         }
     }
-    const _: () = __dlpack::check::is_send(__dlpack::Probe::<Image>::SEND, __dlpack::Probe::<Buffer<u8>>::SEND);
+    const _: () = __dlpack::check::is_send(
+        __dlpack::Probe::<Image>::SEND,
+        __dlpack::Probe::<<__field_0 as __dlpack::Admits<Buffer<u8>>>::Type>::SEND,
+    );
     const _: () = __dlpack::check::shape_list(
         <<__field_0 as __dlpack::Admits<Buffer<u8>>>::Type as __dlpack::Storage>::SIGNATURE,
         &[__dlpack::Axis::Name("height", 0usize), __dlpack::Axis::Name("width", 1usize), __dlpack::Axis::Fixed(3i64)],
@@ -90,6 +99,12 @@ const _: () = {
     use ::dlpack_runtime::__private::{self as __dlpack, Lacks as _};
     type __field_0 = __dlpack::Checked<
         {
+            __dlpack::check::is_fit(
+                __dlpack::Probe::<Buffer<u8>>::REMEDY,
+                __dlpack::Probe::<Buffer<u8>>::ELEMENT,
+                __dlpack::Probe::<Buffer<u8>>::STORAGE,
+                "pixels",
+            );
             __dlpack::check::storage(
                 __dlpack::Probe::<Buffer<u8>>::STORAGE,
                 __dlpack::Probe::<Buffer<u8>>::IMPORTABLE,
@@ -144,8 +159,7 @@ const _: () = {
         const __SIGNATURE: &'static __dlpack::Signature = <Self as __dlpack::Importable>::SIGNATURE;
         #[inline]
         fn from_dlpack(__source: __S) -> __dlpack::Imported<Self, __S> {
-            let _ = <Self as __dlpack::Importable>::SIGNATURE;
-            __dlpack::from_dlpack(__source, "Image", <Self as __dlpack::Adopt<__S>>::adopt)
+            __dlpack::from_dlpack(__source, "Image", <Self as __dlpack::Importable>::SIGNATURE, <Self as __dlpack::Adopt<__S>>::adopt)
         }
     }
     const _: () = __dlpack::check::shape_list(

@@ -86,8 +86,14 @@ const _: () = {
             __dlpack::into_dlpack(self, __dlpack::Some(__overrides), "Samples")
         }
     }
-    const _: () = __dlpack::check::is_send(__dlpack::Probe::<Samples>::SEND, __dlpack::Probe::<Buffer<u8>>::SEND);
-    const _: () = __dlpack::check::is_send(__dlpack::Probe::<Samples>::SEND, __dlpack::Probe::<Buffer<f32>>::SEND);
+    const _: () = __dlpack::check::is_send(
+        __dlpack::Probe::<Samples>::SEND,
+        __dlpack::Probe::<<__variant_0 as __dlpack::Admits<Buffer<u8>>>::Type>::SEND,
+    );
+    const _: () = __dlpack::check::is_send(
+        __dlpack::Probe::<Samples>::SEND,
+        __dlpack::Probe::<<__variant_1 as __dlpack::Admits<Buffer<f32>>>::Type>::SEND,
+    );
 };
 
 // #[derive(FromDlpack)]
@@ -149,17 +155,22 @@ const _: () = {
     {
         #[inline]
         fn adopt(__source: &mut __dlpack::Incoming<__S>, __fill: __dlpack::Fill) -> __dlpack::Result<Self> {
-            let __refusals = [
-                match __dlpack::adopt_variant::<<__variant_0 as __dlpack::Admits<Buffer<u8>>>::Type, __S>(__source, __fill) {
-                    __dlpack::Ok(__tensor) => return __dlpack::Ok(Self::Bytes { 0: __tensor }),
-                    __dlpack::Err(__error) => __error,
-                },
-                match __dlpack::adopt_variant::<<__variant_1 as __dlpack::Admits<Buffer<f32>>>::Type, __S>(__source, __fill) {
-                    __dlpack::Ok(__tensor) => return __dlpack::Ok(Self::Floats { 0: __tensor }),
-                    __dlpack::Err(__error) => __error,
-                },
-            ];
-            __dlpack::Err(__dlpack::no_variant(<Self as __dlpack::Importable>::SIGNATURE, &__refusals))
+            let mut __variants = __dlpack::Variants::<2usize>::new(<Self as __dlpack::Importable>::SIGNATURE, __fill);
+            loop {
+                if __variants.is_due(0usize, __source) {
+                    match __dlpack::adopt_variant::<<__variant_0 as __dlpack::Admits<Buffer<u8>>>::Type, __S>(__source, __fill) {
+                        __dlpack::Ok(__tensor) => return __dlpack::Ok(Self::Bytes { 0: __tensor }),
+                        __dlpack::Err(__error) => __variants.refuse(0usize, __error),
+                    }
+                }
+                if __variants.is_due(1usize, __source) {
+                    match __dlpack::adopt_variant::<<__variant_1 as __dlpack::Admits<Buffer<f32>>>::Type, __S>(__source, __fill) {
+                        __dlpack::Ok(__tensor) => return __dlpack::Ok(Self::Floats { 0: __tensor }),
+                        __dlpack::Err(__error) => __variants.refuse(1usize, __error),
+                    }
+                }
+                __variants.end_round(__source)?;
+            }
         }
     }
     #[automatically_derived]
@@ -169,17 +180,22 @@ const _: () = {
         <__variant_1 as __dlpack::Admits<Buffer<f32>>>::Type: __dlpack::CopyIn<__S>,
     {
         fn copy_in(__source: &mut __dlpack::Incoming<__S>, __fill: __dlpack::Fill) -> __dlpack::Result<Self> {
-            let __refusals = [
-                match __dlpack::copy_variant::<<__variant_0 as __dlpack::Admits<Buffer<u8>>>::Type, __S>(__source, __fill) {
-                    __dlpack::Ok(__tensor) => return __dlpack::Ok(Self::Bytes { 0: __tensor }),
-                    __dlpack::Err(__error) => __error,
-                },
-                match __dlpack::copy_variant::<<__variant_1 as __dlpack::Admits<Buffer<f32>>>::Type, __S>(__source, __fill) {
-                    __dlpack::Ok(__tensor) => return __dlpack::Ok(Self::Floats { 0: __tensor }),
-                    __dlpack::Err(__error) => __error,
-                },
-            ];
-            __dlpack::Err(__dlpack::no_variant(<Self as __dlpack::Importable>::SIGNATURE, &__refusals))
+            let mut __variants = __dlpack::Variants::<2usize>::new(<Self as __dlpack::Importable>::SIGNATURE, __fill);
+            loop {
+                if __variants.is_due(0usize, __source) {
+                    match __dlpack::copy_variant::<<__variant_0 as __dlpack::Admits<Buffer<u8>>>::Type, __S>(__source, __fill) {
+                        __dlpack::Ok(__tensor) => return __dlpack::Ok(Self::Bytes { 0: __tensor }),
+                        __dlpack::Err(__error) => __variants.refuse(0usize, __error),
+                    }
+                }
+                if __variants.is_due(1usize, __source) {
+                    match __dlpack::copy_variant::<<__variant_1 as __dlpack::Admits<Buffer<f32>>>::Type, __S>(__source, __fill) {
+                        __dlpack::Ok(__tensor) => return __dlpack::Ok(Self::Floats { 0: __tensor }),
+                        __dlpack::Err(__error) => __variants.refuse(1usize, __error),
+                    }
+                }
+                __variants.end_round(__source)?;
+            }
         }
     }
     #[automatically_derived]
@@ -191,8 +207,7 @@ const _: () = {
         const __SIGNATURE: &'static __dlpack::Signature = <Self as __dlpack::Importable>::SIGNATURE;
         #[inline]
         fn from_dlpack(__source: __S) -> __dlpack::Imported<Self, __S> {
-            let _ = <Self as __dlpack::Importable>::SIGNATURE;
-            __dlpack::from_dlpack(__source, "Samples", <Self as __dlpack::Adopt<__S>>::adopt)
+            __dlpack::from_dlpack(__source, "Samples", <Self as __dlpack::Importable>::SIGNATURE, <Self as __dlpack::Adopt<__S>>::adopt)
         }
     }
 };

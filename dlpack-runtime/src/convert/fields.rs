@@ -10,21 +10,31 @@ use super::sealed::Sealed;
 use crate::error::{Error, error};
 use crate::value::{Axes, DataType, Device};
 
-/// An integer type.
+/// A size, a stride or an offset: any integer type, or a `NonZero` of one.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be a size, a stride or an offset",
     label = "not an integer",
-    note = "use an integer type, such as `usize`"
+    note = "use an integer type, such as `usize`. In a list, `_` stands for any size"
 )]
 pub trait Integer: Sealed + Copy + fmt::Display {
     /// Whether it can be negative.
+    #[doc(hidden)]
     const SIGNED: bool;
 
     /// The value, if it fits.
+    #[doc(hidden)]
     fn to_i64(self) -> Option<i64>;
 
     /// The value, if it fits.
+    #[doc(hidden)]
     fn from_i64(value: i64) -> Option<Self>;
+
+    /// Reads the value of an expression.
+    #[inline]
+    #[doc(hidden)]
+    fn read(&self, name: &'static str) -> Result<i64, Error> {
+        integer(self, name)
+    }
 }
 
 macro_rules! integers {
@@ -92,7 +102,7 @@ fn does_not_fit(value: i64, name: &str, integer: &str) -> Error {
     error!(Shape, "expected `{name}` to fit `{integer}`, got {value}")
 }
 
-/// A sequence of integers: a shape, or strides.
+/// A shape or strides: an array, a slice, a `Vec` or a `SmallVec` of [`Integer`]s.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be a shape or strides",
     label = "not a sequence of integers",
@@ -100,23 +110,28 @@ fn does_not_fit(value: i64, name: &str, integer: &str) -> Error {
 )]
 pub trait Integers: Sealed {
     /// The length, if the type fixes it.
+    #[doc(hidden)]
     const LEN: Option<usize>;
     /// Whether the integers can be negative.
+    #[doc(hidden)]
     const SIGNED: bool;
     /// The owned copy.
+    #[doc(hidden)]
     type Values: AsRef<[i64]>;
 
     /// Copies the values out.
+    #[doc(hidden)]
     fn read(&self, name: &'static str) -> Result<Self::Values, Error>;
 }
 
-/// A sequence of integers that an import can fill.
+/// [`Integers`] that an import can fill, because they are not borrowed.
 #[diagnostic::on_unimplemented(
     message = "an import cannot fill a shape or strides of type `{Self}`",
     note = "use an array, a `Vec` or a boxed slice of integers, such as `[usize; 3]`"
 )]
 pub trait FromIntegers: Integers + Sized {
     /// Makes one of `len` values.
+    #[doc(hidden)]
     fn build(len: usize, value: impl Fn(usize) -> i64, name: &'static str) -> Result<Self, Error>;
 }
 
@@ -252,7 +267,8 @@ pub fn dtype_of<D: Clone + TryInto<DataType>>(
     })
 }
 
-/// An error from the user's own code. `?` makes one from anything that can be displayed.
+/// What `?` in an attribute's expression makes of an error, which must be `Display`.
+#[derive(Debug)]
 pub struct Failure(String);
 
 impl<E: fmt::Display> From<E> for Failure {
@@ -264,6 +280,7 @@ impl<E: fmt::Display> From<E> for Failure {
 
 impl Failure {
     /// The error to report.
+    #[doc(hidden)]
     #[cold]
     pub fn into_error(self) -> Error {
         Error::new(crate::ErrorKind::Check, self.0)

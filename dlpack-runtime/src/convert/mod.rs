@@ -1,5 +1,6 @@
 //! The conversion traits, and the logic that turns a type's fields into a tensor and back.
 
+mod container;
 mod device_slices;
 pub(crate) mod export;
 mod fields;
@@ -8,6 +9,7 @@ mod raw_parts;
 mod shared;
 pub(crate) mod strided;
 
+pub use container::Container;
 pub use fields::{
     Failure, FromIntegers, Integer, Integers, device_of, dtype_of, integer, integers,
 };

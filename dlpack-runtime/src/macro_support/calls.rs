@@ -1,12 +1,12 @@
 //! The small steps that would otherwise be written out in every expansion.
 
-use core::fmt::Display;
+use alloc::string::String;
 use core::marker::PhantomData;
 
+use crate::convert::Failure;
 use crate::convert::export::{Metadata, Storage};
 use crate::convert::import::Source;
-use crate::convert::{Failure, Integer};
-use crate::error::{Error, Rejected, Remedy, error};
+use crate::error::{Error, ErrorKind, Rejected, Remedy, error};
 use crate::signature::{Access, Signature};
 use crate::storage::{DeviceSlice, DeviceSliceMut};
 use crate::tensor::{ManagedTensor, Region};
@@ -18,9 +18,13 @@ pub type Imported<T, S> = core::result::Result<T, <S as Source>::Error>;
 /// The outcome of the user's own code.
 type Attempt<T> = core::result::Result<T, Failure>;
 
-/// Admits only an integer as a constant in a list, where `as` would take a float too.
+/// A closure around an expression, whose type shows that of the elements.
+pub type ShowsElement<V, T> = fn(&mut V) -> Attempt<PhantomData<T>>;
+
+/// Admits only an integer as a constant in a list, where `as` would take a float too. The caller
+/// passes `Integer::to_i64`, so that an error names that trait and not this function.
 #[inline]
-pub const fn constant<I: Integer>(value: I) -> I {
+pub const fn constant<I>(value: I, _: fn(I) -> Option<i64>) -> I {
     value
 }
 
@@ -42,7 +46,7 @@ pub fn device_element_of<T>(_: DeviceSlice<'_, T>) -> PhantomData<T> {
 pub const fn signature_of<V, T: Element>(
     access: Access,
     host_only: bool,
-    _: fn(&mut V) -> Attempt<PhantomData<T>>,
+    _: ShowsElement<V, T>,
 ) -> Signature {
     Signature { host_only, ..Signature::flat::<T>(access) }
 }
@@ -75,8 +79,8 @@ pub fn device_region_mut<'a, V, T: Element>(
 
 /// The outcome of a `try_from`. The error is dropped here, as it may hold the storage.
 #[inline]
-pub fn converted<T, E: Display>(outcome: core::result::Result<T, E>) -> Result<T> {
-    attempt(|| Ok(outcome?))
+pub fn converted<T, E>(outcome: core::result::Result<T, E>, text: fn(&E) -> String) -> Result<T> {
+    outcome.map_err(|error| Error::new(ErrorKind::Check, text(&error)))
 }
 
 /// The answer to a shared borrow of a type that has only `data_mut`.
@@ -93,7 +97,7 @@ pub fn needs_exclusive_borrow() -> Error {
 pub struct Missing;
 
 /// A builder's field once it is set.
-pub struct Given<T>(pub T);
+pub struct Given<T>(#[doc(hidden)] pub T);
 
 /// What `build()` asks of each required field. `Name` is a type that is named after the field.
 #[diagnostic::on_unimplemented(
@@ -101,6 +105,7 @@ pub struct Given<T>(pub T);
     label = "call that field's setter before this"
 )]
 pub trait IsGiven<T, Name> {
+    #[doc(hidden)]
     fn get(self) -> T;
 }
 

@@ -51,6 +51,53 @@ pub const fn dtype(converts: bool) {
     );
 }
 
+/// A field that the shape list names.
+#[track_caller]
+pub const fn one_size(are_integers: bool, field: &str) {
+    if are_integers {
+        let template = "`$` holds several sizes; write `..$` in the list, or make it one integer";
+        refuse(template, &[field, field], &[]);
+    }
+}
+
+/// `dtype = f32`, where no constant has that name.
+#[track_caller]
+pub const fn dtype_is_a_value(is_value: bool, message: &str) {
+    require(is_value, message);
+}
+
+/// A `data` field whose type is a common mistake. An array is both an element and storage.
+#[track_caller]
+pub const fn is_fit(remedy: &str, is_element: bool, is_storage: bool, field: &str) {
+    if !remedy.is_empty() {
+        refuse(remedy, &[field], &[]);
+    }
+    require(
+        is_storage || !is_element,
+        "this is one element, and the data is a container of them; use `Buffer<T>`, \
+         or an array such as `[T; 1]` with `#[dlpack(data, copy)]`",
+    );
+}
+
+/// Whether generic data is a type that rustc can see, and has none of the signs of storage.
+pub const fn never_storage(is_opaque: bool, signs: &[bool; 6]) -> bool {
+    !is_opaque && matches!(signs, [false, false, false, false, false, false])
+}
+
+/// Generic data, of which no instance is storage if it `never_is`.
+#[track_caller]
+pub const fn may_be_storage(never_is: bool, field: &str) {
+    if never_is {
+        refuse(
+            "this type is not tensor storage, whatever its parameters are; use `Buffer<T>`, or give \
+             it the same derives. To export only, write `#[dlpack(data = expr)]` on the type in \
+             place of `data` on the field, where `expr` reaches a `&[T]` from `self.$`, and add `T: Element`",
+            &[field],
+            &[],
+        );
+    }
+}
+
 /// A `data` field, or else what a variant holds or `from` names.
 #[track_caller]
 pub const fn storage(
@@ -88,7 +135,8 @@ pub const fn storage(
         false,
         "this type is not tensor storage; use `Buffer<T>`, `Vec<T>`, an array or a slice, where `T` \
          is a number or derives `Element`, or a derived tensor type. A type of another crate, \
-         such as ndarray, needs the feature of that name",
+         such as ndarray, needs the feature of that name. To export any other, write \
+         `#[dlpack(data = expr)]` on the type in place of `data` on the field, where `expr` is a slice",
     );
 }
 

@@ -8,15 +8,18 @@ pub mod check;
 mod probes;
 #[cfg(feature = "python")]
 pub mod python;
+mod unfit;
 
+pub use alloc::string::ToString;
 pub use bytemuck;
-pub use core::convert::{AsRef, From, TryFrom};
+pub use core::clone::Clone;
+pub use core::convert::{AsRef, From, TryFrom, TryInto};
 pub use core::default::Default;
 pub use core::fmt::Display;
-pub use core::marker::{Send, Sync};
-pub use core::mem::size_of;
+pub use core::marker::{PhantomData, Send, Sync};
+pub use core::mem::{size_of, size_of_val};
 pub use core::option::Option::{None, Some};
-pub use core::primitive::{i64, i128};
+pub use core::primitive::{bool, f32, i64, i128, u8};
 pub use core::result::Result::{Err, Ok};
 
 pub use crate::convert::export::{
@@ -28,10 +31,10 @@ pub use crate::convert::import::{
     adopt_whole, copy_variant, from_dlpack, no_variant,
 };
 pub use crate::convert::{
-    Failure, FromIntegers, Integer, Integers, device_of, dtype_of, integer, integers,
+    Container, Failure, FromIntegers, Integer, Integers, device_of, dtype_of, integer, integers,
 };
 pub use crate::signature::{Access, Axis, Operator, Signature, Sizes};
-pub use crate::tensor::{Loan, Region, TensorView, TensorViewMut};
+pub use crate::tensor::{Loan, ManagedTensor, Region, TensorView, TensorViewMut};
 pub use crate::value::element::Plain;
 pub use crate::value::{DataType, Device, Element, ElementAxes};
 pub use crate::{__impl_from_py as impl_from_py, __impl_into_py as impl_into_py, ffi};

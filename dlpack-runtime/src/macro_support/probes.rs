@@ -5,10 +5,12 @@ use alloc::string::String;
 use core::fmt::Display;
 use core::marker::PhantomData;
 use core::ops::Deref;
+use core::panic::{RefUnwindSafe, UnwindSafe};
 
+use super::unfit::Unfit;
 use crate::convert::export::{IntoDlpack, Storage};
 use crate::convert::import::{Adopt, CopyIn, Importable, OnlyCopies};
-use crate::convert::{Failure, FromIntegers, Integer, Integers};
+use crate::convert::{Container, Failure, FromIntegers, Integer, Integers};
 use crate::tensor::{ManagedTensor, TensorView, TensorViewMut};
 use crate::value::element::Plain;
 use crate::value::{DataType, Device, Element};
@@ -21,7 +23,9 @@ macro_rules! probes {
     ($($name:ident $(<$item:ident $(: $item_bound:ident)?>)? = $bound:path;)*) => {
         pub trait Lacks {
             $(const $name: bool = false;)*
-            const FILLING: () = ();
+            const NEVER_STORAGE: bool = false;
+            const REMEDY: &'static str = "";
+            const MUST_ADOPT: PhantomData<ManagedTensor> = PhantomData;
 
             fn text<E>(&self, _: &E) -> String {
                 String::new()
@@ -53,6 +57,12 @@ probes! {
     BORROWS = Adopt<TensorView<'static>>;
     BORROWS_MUT = Adopt<TensorViewMut<'static>>;
     COPIES = CopyIn<ManagedTensor>;
+    ONLY_COPIES = OnlyCopies;
+    PARAMETER = Parameter;
+    STRUCTURAL = Structural;
+    CONTAINER = Container;
+    DERIVED_CONTAINER = Container<1>;
+    LENDING_CONTAINER = Container<2>;
     SEND = Send;
 }
 
@@ -74,23 +84,24 @@ impl<E: Display> Probe<E> {
 
 /// In a generic type no constant is evaluated until it is used, but a constant's type is checked.
 impl<T: OnlyCopies> Probe<T> {
-    pub const FILLING: NeedsCopy = NeedsCopy;
+    pub const MUST_ADOPT: PhantomData<T> = PhantomData;
 }
 
-/// What a probe answers for a container that can never adopt memory.
-pub struct NeedsCopy;
-
-/// What any other answers.
-#[diagnostic::on_unimplemented(
-    message = "this storage cannot adopt foreign memory; use `Buffer<T>` or `BufferMut<T>`, or write `#[dlpack(data, copy)]` to copy the elements",
-    label = "it can only hold a copy"
-)]
-pub trait MayAdopt: Sized {
-    fn may_adopt(self) {}
+impl<T: Unfit> Probe<T> {
+    pub const REMEDY: &'static str = T::REMEDY;
 }
 
-#[diagnostic::do_not_recommend]
-impl MayAdopt for () {}
+/// Stands for a type parameter in a question about every instance of a generic type.
+pub trait Parameter: Structural + 'static {}
+
+impl Parameter for f32 {}
+impl Parameter for u8 {}
+
+/// rustc derives these traits from the fields of a type that it can see. An associated type of a
+/// parameter, which may be any type, has only the traits that were declared for it.
+pub trait Structural: Unpin + UnwindSafe + RefUnwindSafe {}
+
+impl<T: Unpin + UnwindSafe + RefUnwindSafe + ?Sized> Structural for T {}
 
 /// A type that exists only if the checks in its argument pass.
 pub struct Checked<const PASSED: bool>;
@@ -110,13 +121,14 @@ pub trait Gives<T>: Clone + TryInto<T> {}
 
 impl<F: Clone + TryInto<T>, T> Gives<T> for F {}
 
-/// What a `check` returns.
+/// What a `check` returns: a `Result<(), E>`, where `E` is `Display`.
 #[diagnostic::on_unimplemented(
     message = "a `check` cannot return `{Self}`",
     label = "this function's result",
     note = "return `Result<(), E>`, where `E: Display` says why the value is refused"
 )]
 pub trait Verdict {
+    #[doc(hidden)]
     fn into_result(self) -> Result<(), Failure>;
 }
 

@@ -16,7 +16,7 @@ use crate::ffi;
 #[diagnostic::on_unimplemented(
     message = "`{Self}` has no DLPack dtype",
     label = "not a tensor element",
-    note = "use an integer, a float, `bool` or an array of numbers, or add `#[derive(Element)]` to a `#[repr(C)]` struct of equal fields"
+    note = "use an integer, a float, `bool` or an array of numbers, or add `#[derive(Element)]` to a `#[repr(C)]` struct of equal fields. Join the rows of a `Vec<Vec<T>>` with `concat()`"
 )]
 pub trait Element: Plain + Send + Sync {
     /// The dtype. For an element with a trailing axis, it is that of one scalar.

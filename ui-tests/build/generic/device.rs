@@ -13,11 +13,11 @@ fn main() {
 
 // advice: use `DeviceBuffer<T>`
 // - vec![1.0_f32]
-// + DeviceBuffer::<f32>::from_dlpack(ramp::<f32>(&[2])).unwrap()
+// + crosses_on_cuda::<DeviceBuffer<u8>>(&[6])
 // - let _ =
-// + let refusal =
+// + let tensor =
 // - into_dlpack();
-// + into_dlpack().err().unwrap(); assert_eq!(refusal.error().kind(), ErrorKind::Device);
+// + into_dlpack().ok().unwrap(); assert_eq!(tensor.device(), Device::cuda(1));
 #[test]
 fn mended() {
     main();

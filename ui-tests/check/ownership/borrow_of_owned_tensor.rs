@@ -12,3 +12,11 @@ fn read(tensor: ManagedTensor) {
 }
 
 fn main() {}
+
+// advice: Borrowers need one
+// - let _ = Row::from_dlpack(tensor);
+// + assert_eq!(Row::from_dlpack(tensor.view()).unwrap().values, [0.0, 1.0]);
+#[test]
+fn mended() {
+    read(ramp::<f32>(&[2]));
+}

@@ -13,3 +13,12 @@ fn read(tensor: &ManagedTensor) {
 }
 
 fn main() {}
+
+// advice: Owners take a view only with `copy`
+// - (data)
+// + (data, copy)
+#[test]
+fn mended() {
+    let image = Image::from_dlpack(ramp::<u8>(&[2, 3]).view()).unwrap();
+    assert_eq!((&*image.pixels, image.shape), (&count(6)[..], [2, 3]));
+}

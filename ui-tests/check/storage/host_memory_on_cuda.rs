@@ -16,8 +16,5 @@ fn main() {}
 // + DeviceBuffer<u8>
 #[test]
 fn mended() {
-    assert_eq!(
-        Image::from_dlpack(ramp::<u8>(&[2, 3])).err().unwrap().error().kind(),
-        ErrorKind::Device
-    );
+    crosses_on_cuda::<Image>(&[2, 3]);
 }

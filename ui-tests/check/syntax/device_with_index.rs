@@ -17,8 +17,5 @@ fn main() {}
 // + cuda")] struct Image { #[dlpack(device)] device: Device,
 #[test]
 fn mended() {
-    assert_eq!(
-        Image::from_dlpack(ramp::<u8>(&[2, 3])).err().unwrap().error().kind(),
-        ErrorKind::Device
-    );
+    assert_eq!(crosses_on_cuda::<Image>(&[2, 3]).device, Device::cuda(1));
 }

@@ -1,7 +1,7 @@
 //! The options on a field.
 
 use super::options::{Options, Setting, Written};
-use super::{Key, TypeKey, keys};
+use super::{Key, TypeKey, foreign, keys};
 use crate::derives::errors::Errors;
 use proc_macro2::{Ident, TokenStream};
 use syn::Attribute;
@@ -62,7 +62,9 @@ impl FieldOptions {
     pub fn read(attributes: &[Attribute], errors: &mut Errors) -> Self {
         let mut options = Self::default();
         let unknown = |word: &str| {
-            TypeKey::misplaced(word, "the type").unwrap_or_else(|| FieldKey::unknown(word))
+            TypeKey::misplaced(word, "the type")
+                .or_else(|| foreign::option(word))
+                .unwrap_or_else(|| FieldKey::unknown(word))
         };
         let lost =
             Options::among(attributes, errors)
@@ -90,7 +92,17 @@ impl FieldOptions {
     }
 
     fn assign(&mut self, role: Role, option: &Written, errors: &mut Errors) -> Option<()> {
-        let (key, alone) = (&option.key, option.alone(errors));
+        let key = &option.key;
+        if let (Some(value), Some(_)) = (option.assigned(), &self.role) {
+            errors.at(
+                key,
+                format!(
+                    "`{key} = ...` belongs on the type: move `#[dlpack({key} = {value})]` there"
+                ),
+            );
+            return None;
+        }
+        let alone = option.alone(errors);
         let Some(first) = &self.role else {
             self.role = Some(option.with(role));
             return alone;

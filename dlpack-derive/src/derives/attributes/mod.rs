@@ -5,6 +5,7 @@
 //! says in one `match` how each is read: see `field`.
 
 mod field;
+mod foreign;
 mod key;
 mod on_type;
 mod options;
@@ -12,5 +13,5 @@ mod options;
 pub use field::{FieldOptions, Role};
 pub use key::Key;
 pub(crate) use key::keys;
-pub use on_type::{Sizes, TypeKey, TypeOptions, device, sizes};
+pub use on_type::{DTYPE_IS_A_VALUE, Sizes, TypeKey, TypeOptions, device, sizes};
 pub use options::{Options, Setting, Written};

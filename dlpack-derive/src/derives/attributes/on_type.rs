@@ -2,7 +2,7 @@
 
 use super::field::FieldKey;
 use super::options::{Options, Setting, Written, as_text, well_formed};
-use super::{Key, keys};
+use super::{Key, foreign, keys};
 use crate::derives::errors::{Errors, listed, nearest};
 use crate::derives::syntax::{after_dots, is_punct, sole, split, trees};
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
@@ -27,7 +27,7 @@ keys! {
         TryFrom = "try_from" => "try_from = Raw",
         Check = "check" | "validate" => "check = Self::validate",
         Builder = "builder" => "builder",
-        Python = "python" | "pyo3" => "python",
+        Python = "python" | "pyo3" | "numpy" | "torch" | "pytorch" => "python",
         Bound = "bound" => "bound = \"T: Element\"",
         Crate = "crate" => "crate = my_dlpack",
     }
@@ -97,7 +97,9 @@ impl TypeOptions {
     pub fn read(attributes: &[Attribute], errors: &mut Errors) -> Self {
         let mut options = Self::default();
         let unknown = |word: &str| {
-            FieldKey::misplaced(word, "a field").unwrap_or_else(|| TypeKey::unknown(word))
+            FieldKey::misplaced(word, "a field")
+                .or_else(|| foreign::option(word))
+                .unwrap_or_else(|| TypeKey::unknown(word))
         };
         let lost =
             Options::among(attributes, errors).read(errors, unknown, |key, option, errors| {
@@ -109,6 +111,10 @@ impl TypeOptions {
     }
 
     fn set(&mut self, key: TypeKey, option: &Written, errors: &mut Errors) -> Option<()> {
+        if let Some(message) = misread(key, option) {
+            errors.at(option.assigned(), message);
+            return None;
+        }
         match key {
             TypeKey::Shape => self.shape = Some(sizes(option.code(errors)?, errors)?),
             TypeKey::Strides => self.strides = Some(sizes(option.code(errors)?, errors)?),
@@ -151,6 +157,25 @@ impl TypeOptions {
     }
 }
 
+/// What to say of a value for which the parser's own advice would lead to another error.
+fn misread(key: TypeKey, option: &Written) -> Option<String> {
+    let (name, value) = (key.name(), option.assigned()?);
+    match (key, as_text(&value)) {
+        (TypeKey::Data | TypeKey::Shape | TypeKey::Strides | TypeKey::Offset, Some(text)) => {
+            let field = text.parse::<Ident>().ok()?;
+            Some(format!(
+                "to give a field this role, put `#[dlpack({name})]` on `{field}` and remove this `{name}`"
+            ))
+        }
+        (TypeKey::Device, None) => {
+            let mut words = trees(&value).into_iter().map(|word| word.to_string().to_lowercase());
+            let kind = words.find(|word| DEVICES.iter().any(|(kind, _)| kind == word))?;
+            Some(format!("expected a string; write `device = \"{kind}\"`"))
+        }
+        _ => None,
+    }
+}
+
 /// Fills a slot for which two keys are alternatives.
 fn either<T>(slot: &mut Option<Setting<T>>, new: Setting<T>, errors: &mut Errors) -> Option<()> {
     if let Some(Setting { key, .. }) = slot {
@@ -161,13 +186,14 @@ fn either<T>(slot: &mut Option<Setting<T>>, new: Setting<T>, errors: &mut Errors
     Some(())
 }
 
+pub const DTYPE_IS_A_VALUE: &str = "the type of the elements gives the dtype, as in `Buffer<f32>`; \
+    remove `dtype`. To export plain bytes as another dtype, give it a value such as `DataType::F32`";
+
 fn dtype(setting: Setting<TokenStream>, errors: &mut Errors) -> Option<Setting<TokenStream>> {
     if as_text(&setting.value).is_none() {
         return Some(setting);
     }
-    let message =
-        "`dtype` takes an expression, not a string; write a value such as `DataType::F32`";
-    errors.at(setting.value, message);
+    errors.at(setting.value, DTYPE_IS_A_VALUE);
     None
 }
 
@@ -180,9 +206,13 @@ pub fn sizes(setting: Setting<TokenStream>, errors: &mut Errors) -> Option<Setti
             if group.delimiter() == Delimiter::Bracket && !holds(&group, ';') =>
         {
             let entries = split(group.stream(), &[]);
-            let mut is_sound = |entry| match after_dots(entry) {
-                Some(rest) => rest.is_empty() || well_formed(&rest, errors),
-                None => well_formed(entry, errors),
+            let mut is_sound = |entry| match (foreign::entry(entry), after_dots(entry)) {
+                (Some(message), _) => {
+                    errors.at(entry, message);
+                    false
+                }
+                (None, Some(rest)) => rest.is_empty() || well_formed(&rest, errors),
+                (None, None) => well_formed(entry, errors),
             };
             let faults = entries.iter().filter(|entry| !is_sound(entry)).count();
             (faults == 0).then_some(Sizes::List(group, entries))?
@@ -207,7 +237,13 @@ fn order(setting: Setting<LitStr>, errors: &mut Errors) -> Option<Setting<bool>>
     let Setting { key, value } = setting;
     let text = value.value();
     if text != "C" && text != "F" {
-        errors.at(value, "expected \"C\" for row-major or \"F\" for column-major");
+        // As in "HWC" and "NCHW".
+        let names_axes = text.len() > 1 && text.chars().all(|c| "BCDHNTW".contains(c));
+        let message = match names_axes {
+            true => "the shape names the axes in their order; remove `order`",
+            false => "expected \"C\" for row-major or \"F\" for column-major",
+        };
+        errors.at(value, message);
         return None;
     }
     Some(Setting { key, value: text == "F" })
@@ -221,13 +257,17 @@ pub fn device(setting: Setting<LitStr>, errors: &mut Errors) -> Option<Setting<(
         let value = (setting.value, Ident::new(constant, Span::call_site()));
         return Some(Setting { key: setting.key, value });
     }
-    let message = match (text.split_once(':'), nearest(&text, names())) {
+    let near = nearest(&text, names()).map(|near| format!("did you mean \"{near}\"?"));
+    let message = match (text.split_once(':'), foreign::device(&text).map(String::from).or(near)) {
         (Some((kind, _)), _) if names().any(|name| name == kind) => format!(
             "`device` names a kind of device, with no index: write \"{kind}\", \
              and read the index from a `#[dlpack(device)]` field"
         ),
-        (_, Some(near)) => format!("unknown device \"{text}\"; did you mean \"{near}\"?"),
-        _ => format!("unknown device \"{text}\"; expected one of {}", listed(names())),
+        (_, Some(remedy)) => format!("unknown device \"{text}\"; {remedy}"),
+        _ => format!(
+            "unknown device \"{text}\"; expected one of {}",
+            listed(names().map(|name| format!("{name:?}")))
+        ),
     };
     errors.at(setting.value, message);
     None

@@ -121,18 +121,18 @@ impl Written {
         None
     }
 
-    /// What follows the `=`.
+    /// What follows the `=`, if anything does.
+    pub fn assigned(&self) -> Option<TokenStream> {
+        let [equals, value @ ..] = self.rest.as_slice() else { return None };
+        (is_punct(equals, '=') && !value.is_empty()).then(|| value.iter().cloned().collect())
+    }
+
     fn value(&self, errors: &mut Errors) -> Option<TokenStream> {
-        match self.rest.as_slice() {
-            [equals, value @ ..] if is_punct(equals, '=') && !value.is_empty() => {
-                Some(value.iter().cloned().collect())
-            }
-            _ => {
-                let Self { key, example, .. } = self;
-                errors.at(&self.key, format!("`{key}` needs a value here, as in `{example}`"));
-                None
-            }
+        let (Self { key, example, .. }, value) = (self, self.assigned());
+        if value.is_none() {
+            errors.at(key, format!("`{key}` needs a value here, as in `{example}`"));
         }
+        value
     }
 
     pub fn with<T>(&self, value: T) -> Setting<T> {

@@ -2,11 +2,13 @@
 //!
 //! A check gets only the constants that it needs, so that it is generic only if they are.
 
+use super::expressions::value_or;
 use super::signature::{constant, literal};
 use super::{Job, probes};
 use crate::derives::Derive;
-use crate::derives::attributes::Role;
+use crate::derives::attributes::{DTYPE_IS_A_VALUE, Role};
 use crate::derives::model::{Field, Kind, Model};
+use crate::derives::rules;
 use crate::derives::syntax::Ends;
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -55,7 +57,8 @@ impl<'a> Job<'a> {
             return checks;
         }
         self.constants_are_in_range(&mut checks);
-        if self.model.fields.iter().any(|field| self.model.shares_role(field)) {
+        let shares_role = self.model.fields.iter().any(|field| self.model.shares_role(field));
+        if shares_role || !rules::lists_are_sound(self.model) {
             return checks;
         }
         self.ranks_agree(&mut checks);
@@ -155,7 +158,14 @@ impl<'a> Job<'a> {
             let name = key.to_string();
             checks.add(Ends::of(key), quote!(is_flat), quote!(#data, #name));
         }
-        if let Some(key) = model.key(Role::Dtype) {
+        if let Some(name) = model.type_as_dtype() {
+            // An import has refused the expression already.
+            if self.derive != Derive::FromDlpack {
+                let value = value_or(&name, quote!(()), quote!(()));
+                let arguments = quote!(__dlpack::size_of_val(&#value) != 0, #DTYPE_IS_A_VALUE);
+                checks.add(Ends::of(&name), quote!(dtype_is_a_value), arguments);
+            }
+        } else if let Some(key) = model.key(Role::Dtype) {
             checks.add(Ends::of(key), quote!(holds_bytes), quote!(#data));
         }
         if let Some((name, kind)) = model.options.device.as_ref().map(|device| &device.value) {
@@ -180,7 +190,8 @@ impl<'a> Job<'a> {
         let fields =
             fields.filter(|(i, field)| !is_integer(*i, field)).map(|(_, field)| field.ty());
         for ty in fields.chain(self.variants().iter().map(|variant| variant.ty)) {
-            let (whole, field) = (probes(quote!(Self), quote!(SEND)), probes(ty, quote!(SEND)));
+            let (whole, field) =
+                (probes(quote!(Self), quote!(SEND)), probes(self.checked(ty), quote!(SEND)));
             checks.probe(Ends::of(ty), quote!(is_send), quote!(#whole #field));
         }
     }

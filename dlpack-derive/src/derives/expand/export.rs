@@ -1,6 +1,7 @@
 //! `IntoDlpack`, `AsDlpack` and `AsDlpackMut`: read the metadata, then borrow the data once.
 
 use super::builder::Builder;
+use super::expressions::{of_elements, value_or};
 use super::{Header, Job, reason};
 use crate::derives::Derive;
 use crate::derives::attributes::Role;
@@ -169,11 +170,19 @@ impl Job<'_> {
             return quote!(__metadata.lay_out(#region));
         }
         let (data, region) = match mutable {
-            true => (&options.data_mut, quote!(Region::exclusive)),
-            false => (&options.data, quote!(Region::shared)),
+            true => (&options.data_mut, quote!(exclusive)),
+            false => (&options.data, quote!(shared)),
         };
         let Some(expression) = data.as_ref().map(|data| &data.value) else { return quote!() };
-        let region = Ends::of(expression).call(region, self.slice("self", expression, mutable));
+        let borrow = if mutable { quote!(&mut) } else { quote!(&) };
+        let region = of_elements(
+            Ends::of(expression),
+            quote!(#[inline] fn),
+            quote!(<T: __dlpack::Element>(__slice: #borrow [T]) -> __dlpack::Region<'_> {
+                __dlpack::Region::#region(__slice)
+            }),
+            self.slice("self", expression, mutable),
+        );
         let region = match uses_question_mark(expression) {
             // The closure takes the whole borrow, so that what it returns may outlive it.
             true => quote!(__dlpack::attempt(move || __dlpack::Ok(#region))?),
@@ -228,9 +237,15 @@ impl Job<'_> {
 
     /// Reads the field or the expression of a role.
     fn read_role(&self, role: Role, reader: Reader) -> Option<TokenStream> {
-        match self.model.field(role) {
-            Some(field) => Some(self.read_field(field, reader)),
-            None => Some(self.read_expression(self.model.expression(role)?.1, reader)),
+        match (self.model.field(role), self.model.type_as_dtype()) {
+            (Some(field), _) => Some(self.read_field(field, reader)),
+            // A check refuses the fallback.
+            (None, Some(name)) if role == Role::Dtype => {
+                let value =
+                    value_or(&name, quote!(__dlpack::DataType), quote!(__dlpack::DataType::U8));
+                Some(self.read_expression(&value, reader))
+            }
+            (None, _) => Some(self.read_expression(self.model.expression(role)?.1, reader)),
         }
     }
 
@@ -244,6 +259,12 @@ impl Job<'_> {
         let (at, text) = (Ends::of(expression), expression.to_string());
         let value = at.borrow(self.over("self", expression));
         let (function, reason) = reader.call();
+        // An unmet bound of a function would name that function, which is hidden.
+        let function = match reader {
+            Reader::Integer => quote!(Integer::read),
+            Reader::Integers => quote!(Integers::read),
+            Reader::Dtype | Reader::Device => function,
+        };
         let read = at.call(function, quote!(#value, #text, #reason));
         match uses_question_mark(expression) {
             true => quote!(__dlpack::attempt(|| __dlpack::Ok(#read))??),

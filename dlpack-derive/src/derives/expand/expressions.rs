@@ -63,3 +63,20 @@ impl Job<'_> {
         Some(quote!(|#value| #verdict))
     }
 }
+
+/// The value called `name`, or `fallback` if that names only a type.
+pub fn value_or(name: &Ident, ty: TokenStream, fallback: TokenStream) -> TokenStream {
+    quote!({ const __VALUE: #ty = #fallback; { use #name as __VALUE; __VALUE } })
+}
+
+/// Declares a function that asks `Element` of the data, and calls it. rustc names the function
+/// whose bound is unmet, so this one stands in for the runtime's, which is hidden.
+pub fn of_elements(
+    at: Ends,
+    keywords: TokenStream,
+    rest: TokenStream,
+    argument: TokenStream,
+) -> TokenStream {
+    let (name, argument) = (Ident::new("__data_is_elements", at.first), at.parenthesize(argument));
+    quote!({ #keywords #name #rest #name #argument })
+}

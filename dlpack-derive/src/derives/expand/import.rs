@@ -134,14 +134,14 @@ impl Job<'_> {
         }
     }
 
-    /// Refuses generic data, such as `Vec<T>`, that needs `copy` whatever its parameters are. The
-    /// unmet bound at the first import would explain little.
+    /// Refuses generic data, such as `Vec<T>`, that needs `copy` whatever its parameters are. This
+    /// serves the bounds that `generic_data` has no stand-in for.
     fn may_adopt(&self, data: &Field) -> Option<TokenStream> {
-        let (ty, at) = (data.ty(), Ends::of(data.ty()));
-        let filling = quote_spanned!(at.last=> FILLING);
-        let answer = quote_spanned!(at.first=> __dlpack::Probe::<#ty>::#filling);
-        let check = at.call(quote!(MayAdopt::may_adopt), answer);
-        (self.model.is_generic(ty) && !self.copies()).then(|| quote!(#check;))
+        let (ty, at) = (self.checked(data.ty()), Ends::of(data.ty()));
+        let name = quote_spanned!(at.last=> MUST_ADOPT);
+        let answer = quote_spanned!(at.first=> __dlpack::Probe::<#ty>::#name);
+        let check = at.call(quote!(Adopt::<__dlpack::ManagedTensor>::is_required), answer);
+        (self.model.is_generic(data.ty()) && !self.copies()).then(|| quote!(#check;))
     }
 
     /// The call that gives a metadata field's value.
@@ -170,7 +170,8 @@ impl Job<'_> {
         let whole = quote!(__dlpack::adopt_whole::<#ty, __S>(__source, #own)?);
         let (bound, adopt) = if model.options.has(TypeKey::TryFrom) {
             let convert = quote_spanned!(at.first=> <#this as __dlpack::TryFrom<#raw>>::try_from);
-            let converted = at.call(quote!(converted), quote!(#convert(#whole)));
+            let text = quote_spanned!(at.first=> __dlpack::ToString::to_string);
+            let converted = at.call(quote!(converted), quote!(#convert(#whole), #text));
             (
                 quote!(Self: __dlpack::TryFrom<#raw, Error: __dlpack::Display>,),
                 quote!(__source.revocable(#own, |__source| #converted)),

@@ -5,6 +5,7 @@ mod builder;
 mod checks;
 mod export;
 mod expressions;
+mod generic_data;
 mod generics;
 mod import;
 mod requirements;
@@ -40,8 +41,8 @@ pub fn items(model: &Model, derive: Derive, valid: bool) -> TokenStream {
         _ => job.export(generic, builder.as_ref()),
     };
     let definition = builder.map(|builder| builder.definition(&runtime(model)));
-    let aliases = job.aliases();
-    let impls = scoped(model, quote!(#aliases #impls #free));
+    let (aliases, container) = (job.aliases(), job.container());
+    let impls = scoped(model, quote!(#aliases #container #impls #free));
     quote!(#definition #impls)
 }
 

@@ -1,13 +1,13 @@
 //! What each role asks of a type.
 //!
-//! A generic type gets a bound. Any other is named through an alias whose constant argument checks
+//! A generic type gets a bound. Any other, and generic data too, is named through an alias whose constant argument checks
 //! it. If that check fails, rustc shows its message and takes the type as an error, about whose
 //! uses it says nothing more. A plain trait error would come once for each use.
 
-use super::Job;
+use super::{Job, generic_data};
 use crate::derives::Derive;
 use crate::derives::attributes::Role;
-use crate::derives::model::{Field, Model};
+use crate::derives::model::{Field, Kind, Model};
 use crate::derives::syntax::Ends;
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
@@ -63,7 +63,9 @@ pub fn of<'a>(model: &'a Model, derive: Derive) -> Vec<Requirement<'a>> {
             }
             _ => false,
         };
-        let alias = (!is_plain && !model.is_generic(ty)).then(|| format_ident!("__{name}"));
+        let is_data = generic_data::field(model).is_some_and(|data| std::ptr::eq(data.ty(), ty));
+        let alias =
+            (is_data || !(is_plain || model.is_generic(ty))).then(|| format_ident!("__{name}"));
         Requirement { ty, purpose, alias }
     };
     if let (Derive::FromDlpack, Some(from)) = (derive, &model.options.from) {
@@ -74,7 +76,12 @@ pub fn of<'a>(model: &'a Model, derive: Derive) -> Vec<Requirement<'a>> {
             // Fields that share a role have one error between them.
             Some(_) if model.shares_role(field) => return None,
             Some(role) => Purpose::Plays(role.value),
-            None if model.rest_field() == Some(index) => Purpose::Plays(Role::Shape),
+            None if model
+                .entries()
+                .any(|entry| entry.is_rest && entry.kind == Kind::Field(index)) =>
+            {
+                Purpose::Plays(Role::Shape)
+            }
             None => model.is_listed(index).then_some(Purpose::Axis)?,
         };
         Some(require(format!("field_{index}"), field.ty(), purpose))
@@ -108,12 +115,16 @@ impl Job<'_> {
                 (Purpose::Plays(Role::Shape | Role::Strides), false) => quote!(Integers),
                 (Purpose::Plays(Role::Shape | Role::Strides), true) => quote!(FromIntegers),
                 (Purpose::Plays(Role::Offset) | Purpose::Axis, _) => quote!(Integer),
-                (Purpose::Plays(Role::Device), false) => quote!(Gives<__dlpack::Device>),
+                (Purpose::Plays(Role::Device), false) => {
+                    quote!(Clone + __dlpack::TryInto<__dlpack::Device>)
+                }
                 (Purpose::Plays(Role::Device), true) => quote!(TryFrom<__dlpack::Device>),
-                (Purpose::Plays(Role::Dtype), false) => quote!(Gives<__dlpack::DataType>),
+                (Purpose::Plays(Role::Dtype), false) => {
+                    quote!(Clone + __dlpack::TryInto<__dlpack::DataType>)
+                }
                 (Purpose::Plays(Role::Dtype), true) => quote!(TryFrom<__dlpack::DataType>),
             };
-            self.model.bound(ty, quote!(__dlpack::#name))
+            self.model.bound(self.checked(ty), quote!(__dlpack::#name))
         };
         self.requirements.iter().filter_map(bound).collect()
     }
@@ -133,7 +144,21 @@ impl Job<'_> {
     fn checks_of(&self, &Requirement { ty, purpose, .. }: &Requirement) -> TokenStream {
         let (at, imports) = (Ends::of(ty), self.derive == Derive::FromDlpack);
         let check = |name: TokenStream, traits| at.call(quote!(check::#name), probes(ty, traits));
+        let model = self.model;
+        let index = model.fields.iter().position(|field| std::ptr::eq(field.ty(), ty));
+        let field = index.map(|index| &model.fields[index]);
+        let mut sizes = model.shape.iter().flat_map(|list| &list.entries);
+        let is_size = sizes.any(|entry| Some(entry.kind) == index.map(Kind::Field));
         match (purpose, imports) {
+            _ if model.is_generic(ty) => {
+                field.iter().map(|data| self.generic_data_checks(data)).collect()
+            }
+            (Purpose::Axis, _) if is_size && model.rest().is_none() => {
+                let (several, name) = (probes(ty, quote!(INTEGERS)), field.map(Field::spelling));
+                let one = at.call(quote!(check::one_size), quote!(#several #name));
+                let integer = check(quote!(integer), quote!(INTEGER));
+                quote!(#one; #integer)
+            }
             (Purpose::Plays(Role::Offset) | Purpose::Axis, _) => {
                 check(quote!(integer), quote!(INTEGER))
             }
@@ -153,7 +178,11 @@ impl Job<'_> {
                 let storage = at.call(quote!(check::storage), quote!(#traits #imports, #is_data));
                 // A `copy` may be among what was unreadable.
                 let filling = (imports && !self.model.lost()).then(|| self.filling(ty, is_data));
-                quote!(#storage; #filling)
+                let is_fit = field.into_iter().map(|data| {
+                    let (traits, name) = (probes(ty, quote!(REMEDY ELEMENT STORAGE)), data.name());
+                    at.call(quote!(check::is_fit), quote!(#traits #name))
+                });
+                quote!(#(#is_fit;)* #storage; #filling)
             }
         }
     }

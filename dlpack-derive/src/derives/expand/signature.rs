@@ -1,6 +1,7 @@
 //! The constant that describes a type to the runtime: its `Signature`, built around its data's.
 
 use super::Job;
+use super::expressions::of_elements;
 use crate::derives::Derive;
 use crate::derives::attributes::Role;
 use crate::derives::model::{Entry, Kind, List};
@@ -10,7 +11,7 @@ use quote::quote;
 
 /// The value of a constant entry, as an `i128`.
 pub fn constant(entry: &Entry) -> TokenStream {
-    let value = Ends::of(&entry.tokens).call(quote!(constant), &entry.tokens);
+    let value = Ends::of(&entry.tokens).constant(&entry.tokens);
     quote!((#value as __dlpack::i128))
 }
 
@@ -68,8 +69,14 @@ impl Job<'_> {
                 (quote!(__dlpack::element_of(#slice)), true)
             }
         };
-        let arguments = quote!(#access, #on_host, |#this: &mut Self| __dlpack::Ok(#element));
-        let signature = Ends::of(expression).call(quote!(signature_of), arguments);
+        let signature = of_elements(
+            Ends::of(expression),
+            quote!(const fn),
+            quote!(<V, T: __dlpack::Element>(__shown: __dlpack::ShowsElement<V, T>) -> __dlpack::Signature {
+                __dlpack::signature_of(#access, #on_host, __shown)
+            }),
+            quote!(|#this: &mut Self| __dlpack::Ok(#element)),
+        );
         let name = self.private("DATA");
         Some(quote!(const #name: &'static __dlpack::Signature = &#signature;))
     }

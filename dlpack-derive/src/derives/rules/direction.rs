@@ -2,9 +2,11 @@
 
 use super::enums;
 use crate::derives::Derive;
-use crate::derives::attributes::Role;
+use crate::derives::attributes::{DTYPE_IS_A_VALUE, Key, Role};
 use crate::derives::errors::Errors;
-use crate::derives::model::{Kind, Model, is_phantom};
+use crate::derives::model::{Entry, Kind, Model, is_phantom};
+use crate::derives::syntax::sole;
+use proc_macro2::TokenTree;
 use quote::ToTokens;
 
 pub fn check(model: &Model, derive: Derive, errors: &mut Errors) {
@@ -37,13 +39,30 @@ fn source_is_another_type(model: &Model, errors: &mut Errors) {
 fn nothing_is_computed(model: &Model, errors: &mut Errors) -> bool {
     let roles = [Role::Data, Role::Shape, Role::Strides, Role::Offset, Role::Dtype];
     let whole = roles.into_iter().filter(|role| model.field(*role).is_none());
-    let whole = whole.filter_map(|role| Some(model.expression(role)?.1));
-    let entries = model.entries().filter(|entry| entry.kind == Kind::Computed);
-    let Some(first) = whole.chain(entries.map(|entry| &entry.tokens)).next() else { return true };
+    let whole = whole.filter_map(|role| Some((role, model.expression(role)?.1)));
+    let lists = [(Role::Shape, &model.shape), (Role::Strides, &model.strides)];
+    let entries = lists.into_iter().flat_map(|(role, list)| {
+        let entries = list.iter().flat_map(|list| &list.entries);
+        entries.filter(|entry| entry.kind == Kind::Computed).map(move |entry| (role, &entry.tokens))
+    });
     // One remedy serves every expression, so one error does too.
+    let Some((role, first)) = whole.chain(entries).next() else { return true };
+    let key = role.key().name();
+    let plain = match (role, sole(first)) {
+        (Role::Dtype, _) if model.type_as_dtype().is_some() => {
+            errors.at(first, DTYPE_IS_A_VALUE);
+            return false;
+        }
+        // The rules of roles have said what to write.
+        (_, Some(TokenTree::Ident(name))) if model.field_named(&name).is_some() => return false,
+        (Role::Shape | Role::Strides, _) => format!(
+            "list an integer field for each axis, or put `#[dlpack({key})]` on an array in place of `{key} = ...`"
+        ),
+        _ => format!("put `#[dlpack({key})]` on a field in its place"),
+    };
     let message = format!(
-        "`FromDlpack` cannot work back from an expression to the fields; derive it on a plain \
-         struct `Raw`, implement `From<Raw>` for `{}`, and add `#[dlpack(from = Raw)]`",
+        "`FromDlpack` cannot work back from an expression to the fields; {plain}. Or derive it on \
+         a plain struct `Raw` too, implement `From<Raw>` for `{}`, and add `#[dlpack(from = Raw)]`",
         model.name()
     );
     errors.at(first, message);
@@ -63,6 +82,13 @@ fn every_field_is_filled(model: &Model, errors: &mut Errors) {
             continue;
         }
         let name = field.spelling();
+        let is_alike = |entry: &&Entry| entry.tokens.to_string().eq_ignore_ascii_case(&name);
+        if let Some(Entry { tokens, .. }) = model.entries().find(is_alike) {
+            let message =
+                format!("a name with a capital is a constant; for the field write `{name}`");
+            errors.at(tokens, message);
+            continue;
+        }
         let message = format!(
             "an import cannot fill `{name}`; add `#[dlpack(default)]` or \
              `#[dlpack(default = ...)]`, give it a role, or name it in `shape = [...]`"

@@ -26,6 +26,13 @@ pub fn check(model: &Model, derive: Derive, errors: &mut Errors) {
     direction::check(model, derive, errors);
 }
 
+/// Whether the lists have a rank that a check could go by.
+pub fn lists_are_sound(model: &Model) -> bool {
+    let mut errors = Errors::default();
+    lists::check(model, &mut errors);
+    errors.is_empty()
+}
+
 fn not_packed(model: &Model, errors: &mut Errors) {
     if let Some(packed) = representation(model.input).iter().find(|word| *word == "packed") {
         errors.at(packed, "the fields of a packed struct cannot be borrowed; remove `packed`");

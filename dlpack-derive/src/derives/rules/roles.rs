@@ -6,7 +6,7 @@ use crate::derives::errors::Errors;
 use crate::derives::model::{Kind, Model};
 use crate::derives::syntax::sole;
 use proc_macro2::TokenTree;
-use syn::Member;
+use syn::{Member, Type};
 
 pub fn check(model: &Model, derive: Derive, errors: &mut Errors) {
     each_role_once(model, errors);
@@ -47,7 +47,9 @@ fn each_role_once(model: &Model, errors: &mut Errors) {
                 "for a field per axis write `#[dlpack({key} = [{first_name}, {}])]` on the type",
                 field.spelling()
             ),
-            Role::Data | Role::Offset | Role::Device | Role::Dtype => "remove one".into(),
+            Role::Data => "remove one. For several tensors, write a record: derive `IntoTensors` and \
+                `FromTensors` instead, and give each its own `#[dlpack(shape = [...])]` in place of `data`".into(),
+            Role::Offset | Role::Device | Role::Dtype => "remove one".into(),
         };
         errors.at(key, format!("`{first_name}` is already the `{key}` field; {remedy}"));
     }
@@ -65,8 +67,14 @@ fn expressions_stand_alone(model: &Model, errors: &mut Errors) {
         match sole(expression) {
             Some(TokenTree::Ident(name)) if model.field_named(&name).is_some() => {
                 let role = role.key().name();
+                let ty = model.field_named(&name).map(|index| model.fields[index].ty());
+                let first = if matches!(ty, Some(Type::Tuple(_))) {
+                    "make the tuple an array, "
+                } else {
+                    ""
+                };
                 let message = format!(
-                    "to give a field this role, put `#[dlpack({role})]` on `{name}` \
+                    "to give a field this role, {first}put `#[dlpack({role})]` on `{name}` \
                      and remove `{key} = {name}`"
                 );
                 errors.at(name, message);

@@ -72,7 +72,7 @@ impl Size {
             Self::Any => quote!(Any),
             Self::Element => quote!(Element),
             Self::Constant(value) => {
-                let value = Ends::of(value).call(quote!(constant), value);
+                let value = Ends::of(value).constant(value);
                 quote!(Fixed(#value as __dlpack::i128 as __dlpack::i64))
             }
             Self::Name(name) => {

@@ -144,6 +144,16 @@ impl Ends {
         quote_spanned!(self.first=> __dlpack::#path #arguments)
     }
 
+    /// `value`, which must be an integer.
+    pub fn constant(self, value: impl ToTokens) -> TokenStream {
+        let method = quote_spanned!(self.last=> to_i64);
+        let proof = quote_spanned!(self.first=> __dlpack::Integer::#method);
+        self.call(
+            quote_spanned!(self.first=> constant),
+            quote_spanned!(self.first=> #value, #proof),
+        )
+    }
+
     pub fn parenthesize(self, inner: impl ToTokens) -> TokenStream {
         quote_spanned!(self.last=> (#inner))
     }

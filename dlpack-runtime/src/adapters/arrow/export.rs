@@ -4,6 +4,7 @@ use arrow_array::cast::AsArray;
 use arrow_array::{Array, ArrayRef, ArrowPrimitiveType, FixedSizeListArray, PrimitiveArray};
 
 use super::{ANY, not_numeric, numeric_types, primitive};
+use crate::convert::Container;
 use crate::convert::export::{self, Metadata, Storage, exports};
 use crate::error::error;
 use crate::signature::Signature;
@@ -73,3 +74,5 @@ impl AsDlpack for dyn Array + '_ {
         export::as_dlpack(lend(self, &Metadata::NONE), "an Arrow array")
     }
 }
+
+impl<T: ArrowPrimitiveType> Container for PrimitiveArray<T> {}

@@ -7,6 +7,7 @@ use cudarc::driver::{
 };
 
 use super::{CUDARC, device_of};
+use crate::convert::Container;
 use crate::convert::export::{Metadata, Storage, exports};
 use crate::driver::{DeviceOwner, Driver, Fence};
 use crate::error::{Error, Rejected, Remedy, error};
@@ -152,3 +153,7 @@ impl<T: Element + 'static> TryFrom<UnifiedSlice<T>> for DeviceBuffer<T> {
         }
     }
 }
+
+impl<T> Container for CudaSlice<T> {}
+impl<T> Container for CudaView<'_, T> {}
+impl<T> Container for CudaViewMut<'_, T> {}

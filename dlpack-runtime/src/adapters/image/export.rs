@@ -9,6 +9,7 @@ use image::{DynamicImage, ImageBuffer, Pixel};
 
 use super::Shapes;
 use super::import::take_samples;
+use crate::convert::Container;
 use crate::convert::export::{Metadata, Storage, exports};
 use crate::error::{Remedy, error};
 use crate::signature::{Access, Signature};
@@ -143,3 +144,5 @@ impl Storage for DynamicImage {
 }
 
 exports!([] DynamicImage, "DynamicImage": IntoDlpack, AsDlpack, AsDlpackMut);
+
+impl<P: Pixel, C> Container for ImageBuffer<P, C> {}

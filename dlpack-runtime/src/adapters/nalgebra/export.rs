@@ -6,6 +6,7 @@ use nalgebra::{
 };
 
 use super::is_vector;
+use crate::convert::Container;
 use crate::convert::export::{Metadata, Storage, exports};
 use crate::convert::strided::{Gaps, Outgoing};
 use crate::signature::{Access, Signature};
@@ -106,3 +107,5 @@ impl<T: Element, R: Dim, C: Dim, RS: Dim, CS: Dim> Storage for MatrixViewMut<'_,
 }
 
 exports!([T: Element, R: Dim, C: Dim, S] Matrix<T, R, C, S>, "Matrix": IntoDlpack, AsDlpack, AsDlpackMut);
+
+impl<T, R, C, S> Container for Matrix<T, R, C, S> {}

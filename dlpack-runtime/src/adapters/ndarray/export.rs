@@ -2,6 +2,7 @@
 
 use ndarray::{ArcArray, Array, ArrayRef, ArrayView, ArrayViewMut, CowArray, Dimension};
 
+use crate::convert::Container;
 use crate::convert::export::{self, Metadata, Storage, exports};
 use crate::convert::strided::{Gaps, Outgoing};
 use crate::signature::{Access, Signature};
@@ -101,3 +102,5 @@ impl<T: Element, D: Dimension> AsDlpackMut for ArrayRef<T, D> {
         export::as_dlpack_mut(unsafe { lend_mut(self, Gaps::Private) }, "ArrayRef")
     }
 }
+
+impl<S: ndarray::RawData<Elem = T>, D, T> Container for ndarray::ArrayBase<S, D, T> {}

@@ -8,6 +8,7 @@ use ndarray::{ArrayRef, ArrayView, ArrayViewMut, Dimension};
 
 use super::export::outgoing;
 use super::import::{empty, view, view_mut};
+use crate::convert::Container;
 use crate::convert::export::{Metadata, Storage, exports};
 use crate::convert::import::{Adopt, Fill, Importable, Incoming, imports};
 use crate::convert::strided::{Gaps, Outgoing, own_shape};
@@ -179,3 +180,6 @@ fn exported<'a, T, D: Dimension>(
     let asked = outer.device == Some(stored) || outer.signature.device == Some(stored.kind());
     Outgoing { device: if asked { stored } else { Device::CPU }, ..outgoing(array, Gaps::Frozen) }
 }
+
+impl<T, D> Container for ArrayHandle<T, D> {}
+impl<T, D> Container for ArrayHandleMut<T, D> {}

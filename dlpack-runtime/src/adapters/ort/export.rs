@@ -4,6 +4,7 @@ use alloc::string::ToString;
 
 use ort::value::{DynTensorValueType, TensorElementType, TensorValueTypeMarker, Value};
 
+use crate::convert::Container;
 use crate::convert::export::{Metadata, Storage, exports};
 use crate::error::{Remedy, error};
 use crate::signature::{Access, Signature};
@@ -94,3 +95,6 @@ impl<K: TensorValueTypeMarker + ?Sized> Storage for Value<K> {
 }
 
 exports!([K: TensorValueTypeMarker + ?Sized] Value<K>, "an ort Value": IntoDlpack, AsDlpack, AsDlpackMut);
+
+impl<K: ort::value::ValueTypeMarker + ?Sized> Container for Value<K> {}
+impl<K: ort::value::ValueTypeMarker + ?Sized> Container for ort::value::ValueRef<'_, K> {}

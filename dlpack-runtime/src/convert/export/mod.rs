@@ -15,9 +15,9 @@ use crate::error::{Error, Rejected};
 use crate::signature::Signature;
 use crate::tensor::{Loan, ManagedTensor, TensorView, TensorViewMut, export};
 
-/// A type that can be the `data` of an export.
-///
-/// A [`Loan`] can be made only from a real borrow, so a wrong impl gives wrong values at worst.
+/// A type that can be the `data` of an export: a buffer, a standard container or a slice of
+/// [`Element`](trait@crate::Element)s, an adapter's type, or one that derives `IntoDlpack` or `AsDlpack`.
+// A `Loan` can be made only from a real borrow, so a wrong impl gives wrong values at worst.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be the data of a tensor",
     label = "not tensor storage",
@@ -25,13 +25,16 @@ use crate::tensor::{Loan, ManagedTensor, TensorView, TensorViewMut, export};
 )]
 pub trait Storage {
     /// What is known of it at compile time.
+    #[doc(hidden)]
     const SIGNATURE: &'static Signature;
 
     /// Lends the tensor that `outer`, the type around this storage, describes, read-only.
+    #[doc(hidden)]
     fn lend<'a>(&'a self, outer: &Metadata<'_>) -> Result<Loan<'a>, Error>;
 
     /// As `lend`, but writable if the storage is.
     #[cfg_attr(not(debug_assertions), inline(always))]
+    #[doc(hidden)]
     fn lend_mut<'a>(&'a mut self, outer: &Metadata<'_>) -> Result<Loan<'a>, Error> {
         self.lend(outer)
     }

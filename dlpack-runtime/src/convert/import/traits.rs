@@ -1,5 +1,7 @@
 //! The traits of an import: the public ones, and those of the storage that it fills.
 
+use core::marker::PhantomData;
+
 use super::{Fill, Incoming};
 use crate::convert::sealed::Sealed;
 use crate::error::{Error, Rejected};
@@ -29,7 +31,8 @@ use crate::tensor::{Descriptor, ManagedTensor, TensorView, TensorViewMut};
 /// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be imported from `{S}`",
-    note = "add `#[derive(FromDlpack)]` to the type. One that owns its data takes a `ManagedTensor`, and one that borrows takes `tensor.view()` or `tensor.view_mut()?`"
+    note = "add `#[derive(FromDlpack)]` to the type. One that owns its data takes a `ManagedTensor`, and one that borrows takes `tensor.view()` or `tensor.view_mut()?`",
+    note = "a Python argument owns its data: take `Buffer<T>` for a slice or a `Vec`, and `dlpack_runtime::ndarray::ArrayHandle<T, D>` for an ndarray view"
 )]
 pub trait FromDlpack<S: Source = ManagedTensor>: Sized {
     #[doc(hidden)]
@@ -41,7 +44,7 @@ pub trait FromDlpack<S: Source = ManagedTensor>: Sized {
     ///
     /// If its dtype, rank, shape, layout, alignment or device does not suit the type. A
     /// `ManagedTensor` comes back in a [`Rejected`].
-    fn from_dlpack(source: S) -> Result<Self, S::Error>;
+    fn from_dlpack(source: S) -> Result<Self, S::Error>; // Owners take a view only with `copy`. Borrowers need one.
 }
 
 /// What [`FromDlpack`] imports from: a [`ManagedTensor`], a [`TensorView`] or a [`TensorViewMut`].
@@ -111,7 +114,7 @@ macro_rules! view_source {
 
 view_source!(TensorView, TensorViewMut);
 
-/// A type that can be the `data` of an import.
+/// A type that can be the `data` of an import, by [`Adopt`] or by [`CopyIn`].
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be the data of an imported tensor",
     label = "not tensor storage",
@@ -120,10 +123,12 @@ view_source!(TensorView, TensorViewMut);
 // Not `Sized`: Rust 1.85 crashes on that implied bound once a derive has reported a wrong type.
 pub trait Importable {
     /// What is known of it at compile time.
+    #[doc(hidden)]
     const SIGNATURE: &'static Signature;
 }
 
-/// Storage that takes its memory from an `S`, with no copy.
+/// Storage that takes its memory from an `S`, with no copy. A buffer adopts a [`ManagedTensor`], and
+/// a slice a view. A `Vec` adopts nothing, and needs `#[dlpack(data, copy)]`.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot adopt the memory of `{S}`",
     label = "cannot hold foreign memory",
@@ -131,30 +136,39 @@ pub trait Importable {
 )]
 pub trait Adopt<S: Source>: Importable {
     /// Takes the memory. It makes every check that soundness needs, whatever `fill` says.
+    #[doc(hidden)]
     fn adopt(source: &mut Incoming<S>, fill: Fill) -> Result<Self, Error>
     where
         Self: Sized;
 
+    /// Compiles only if `Self` adopts.
+    #[doc(hidden)]
+    fn is_required(_: PhantomData<Self>) {}
+
     /// Returns the memory to `source` after a failed `check`, and leaves `self` empty.
     #[inline]
+    #[doc(hidden)]
     fn give_back(&mut self, source: &mut Incoming<S>) {
         let _ = source;
     }
 }
 
-/// Storage that can be filled with a copy of an `S`.
+/// Storage that `copy` or `cast` can fill from an `S`: a `Buffer`, or a container that owns its
+/// elements. Writes to a copy would be lost, so a `BufferMut` is none.
 #[diagnostic::on_unimplemented(
     message = "`copy` cannot fill `{Self}`",
     note = "use `Buffer<T>` or `Vec<T>`, or remove `copy`. Writes to a copy in a `BufferMut<T>` would be lost"
 )]
 pub trait CopyIn<S: Source>: Importable {
     /// Copies the elements, or adopts them where the storage can and `fill` allows.
+    #[doc(hidden)]
     fn copy_in(source: &mut Incoming<S>, fill: Fill) -> Result<Self, Error>
     where
         Self: Sized;
 
     /// As [`Adopt::give_back`].
     #[inline]
+    #[doc(hidden)]
     fn give_back(&mut self, source: &mut Incoming<S>) {
         let _ = source;
     }
