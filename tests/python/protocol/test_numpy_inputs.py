@@ -90,7 +90,7 @@ def test_a_dtype_that_is_no_number_is_named_beside_the_expected_one(name, x):
         probe.floats: "float32, got {}: convert it first, as with `astype`",
         probe.describe: "a dtype of numbers in the machine's byte order, got {}: convert",
         lambda x: probe.fill(x, 0): "float32, got {}: allocate the array with that",
-        probe.which_variant: "float32 or float64 or int32, got {}: allocate",
+        probe.which_variant: "float32, float64 or int32, got {}: allocate",
     }
     for call, message in calls.items():
         with pytest.raises(TypeError) as caught:

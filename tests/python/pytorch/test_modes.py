@@ -119,7 +119,7 @@ def test_a_tensor_that_is_not_dense_has_a_note(convert):
 @pytest.mark.parametrize("layout", [torch.strided, torch.jagged])
 def test_a_nested_tensor_has_a_note(layout):
     x = torch.nested.nested_tensor([torch.ones(1), torch.ones(2)], layout=layout)
-    assert "`unbind()`, or `to_padded_tensor(0)`" in refusal(probe.floats, x)
+    assert "`unbind()`, or to read it `to_padded_tensor(0)`" in refusal(probe.floats, x)
     assert [probe.floats(row) for row in x.unbind()] == [[1], [1, 1]]
     assert probe.floats(x.to_padded_tensor(0)) == [1, 0, 1, 1]
 
@@ -179,7 +179,7 @@ def test_a_distributed_tensor_is_named():
     """
     message, values = exits_cleanly(script)
     assert "got a DTensor" in message
-    assert "`to_local()` or `full_tensor()`" in message
+    assert "`to_local()`, or to read it `full_tensor()`" in message
     assert values == "[1.0, 1.0] [1.0, 1.0]"
 
 
