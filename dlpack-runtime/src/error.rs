@@ -115,6 +115,11 @@ impl<'a> Remedy<'a> {
     pub(crate) const fn or_add_copy(self) -> Self {
         self.or_in_rust("add `copy` to the data field").if_written(self)
     }
+
+    /// Likewise where the data may be a borrow, which cannot own a copy.
+    pub(crate) const fn or_copy_into_a_buffer(self) -> Self {
+        self.or_in_rust("use a `Buffer` with `copy` as the data field").if_written(self)
+    }
 }
 
 impl<'a> From<&'a str> for Remedy<'a> {

@@ -177,6 +177,6 @@ fn an_element_with_its_own_alignment_is_refused_or_copied() {
         let floats = Buffer::<f32>::copy_of(&ramp(3));
         floats.into_builder().shape([1, 2]).offset(1).build().unwrap()
     };
-    refuses::<Line<Wide>>(misaligned(), ErrorKind::Alignment, "add `copy`");
+    refuses::<Line<Wide>>(misaligned(), ErrorKind::Alignment, "a `Buffer` with `copy`");
     assert_eq!(*CopiedLine::<Wide>::from_dlpack(misaligned()).unwrap().data, [Wide(1.0, 2.0)]);
 }

@@ -141,3 +141,17 @@ fn an_enum_lists_its_dtypes_if_none_matched() {
         (ErrorKind::DataType, format!("{listed} int32[2]"))
     );
 }
+
+#[test]
+fn a_borrow_is_not_told_to_add_a_copy_that_it_cannot_own() {
+    let transposed = || strided(ramp::<f32>(4), &[2, 2], &[1, 2], 0);
+    let error = Rows::<&[f32]>::from_dlpack(transposed().view()).unwrap_err();
+    ends_with(&error, ": pass a contiguous copy, or use a `Buffer` with `copy` as the data field");
+
+    #[derive(FromDlpack)]
+    #[dlpack(shape = [_, _])]
+    struct Mended(#[dlpack(data, copy)] Buffer<f32>);
+    let (packed, expected) = (transposed().view().copy().unwrap(), [0.0, 2.0, 1.0, 3.0]);
+    assert_eq!(Rows::<&[f32]>::from_dlpack(packed.view()).unwrap().0, expected);
+    assert_eq!(*Mended::from_dlpack(transposed().view()).unwrap().0, expected);
+}

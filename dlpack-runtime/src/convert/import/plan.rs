@@ -283,7 +283,12 @@ impl Need {
                 .if_written(Remedy::new("allocate a column-major array")),
         };
         let can_copy = !fill.may_copy && signature.host_only;
-        let remedy = if can_copy { remedy.or_add_copy() } else { remedy };
+        // What has no `copy` and does not adopt is a borrow.
+        let remedy = match (can_copy, signature.adopts) {
+            (true, true) => remedy.or_add_copy(),
+            (true, false) => remedy.or_copy_into_a_buffer(),
+            (false, _) => remedy,
+        };
         match self {
             Self::Contiguous if signature.order == Order::RowMajor => {
                 got.error("a contiguous row-major tensor", remedy)
@@ -293,7 +298,8 @@ impl Need {
             Self::Forward => {
                 let signed = "give the type signed strides and an `offset` field";
                 let either = format!("add `copy` to the data field, or {signed}");
-                let read = remedy.or_in_rust(if can_copy { &either } else { signed });
+                let read =
+                    remedy.or_in_rust(if can_copy && signature.adopts { &either } else { signed });
                 got.error("no negative stride", read.if_written(remedy.or_in_rust(signed)))
             }
             Self::Listed => {

@@ -12,13 +12,13 @@ const ON_THE_CPU: Remedy<'_> =
 
 const ALIGNED: Remedy<'_> = Remedy::new("copy the tensor")
     .if_written(Remedy::new("allocate an array of its own"))
-    .or_add_copy();
+    .or_copy_into_a_buffer();
 
 const ZERO_OR_ONE: Remedy<'_> = Remedy::new("convert with `x != 0`")
     .if_written(Remedy::new("fill it with zeros first"))
     .or_in_rust("use `UncheckedBool` elements");
 
-const ADD_COPY: Remedy<'_> = Remedy::CONTIGUOUS.or_add_copy();
+const ADD_COPY: Remedy<'_> = Remedy::CONTIGUOUS.or_copy_into_a_buffer();
 
 impl Descriptor {
     #[cfg_attr(not(debug_assertions), inline(always))]
