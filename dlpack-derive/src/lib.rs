@@ -6,6 +6,8 @@
 #![forbid(unsafe_code)]
 
 mod derives;
+#[cfg(feature = "function")]
+mod function;
 mod methods;
 
 use derives::Derive;
@@ -163,4 +165,45 @@ pub fn element(input: TokenStream) -> TokenStream {
 #[proc_macro_attribute]
 pub fn dlpack_methods(options: TokenStream, item: TokenStream) -> TokenStream {
     methods::expand(options.into(), item.into()).into()
+}
+
+/// Binds a function by the shapes of its parameters. It stays an ordinary Rust function.
+///
+/// | on the function | meaning |
+/// | --- | --- |
+/// | `python` | also make it a PyO3 function. Above `#[pymethods]`, do so for each method that has a `#[dlpack]` parameter |
+/// | `T = [f32, f64]` | the dtypes of a type parameter |
+/// | `name = "..."` | the name that callers use |
+/// | `crate = path` | where `dlpack_runtime` is |
+///
+/// | on a parameter | meaning |
+/// | --- | --- |
+/// | `shape = [..]` | it is a tensor. Lists share their names, and a parameter of such a name gets that size |
+/// | `output` | the caller gets it back |
+/// | `copy`, `cast` | a tensor that does not suit the type is copied, or converted too |
+/// | `device = "cuda"` | only this kind of device |
+/// | `default = expr` | the caller may leave it out |
+///
+/// ```
+/// use dlpack_runtime::dlpack_function;
+///
+/// #[dlpack_function(T = [f32, i64])]
+/// fn row_sums<T: Copy + std::iter::Sum>(
+///     #[dlpack(shape = [..batch, d], copy)] x: &[T],
+///     #[dlpack(shape = [..batch], output)] sums: &mut [T],
+///     d: usize,
+/// ) {
+///     for (k, sum) in sums.iter_mut().enumerate() {
+///         *sum = x[k * d..][..d].iter().copied().sum();
+///     }
+/// }
+///
+/// let mut sums = [0; 2];
+/// row_sums(&[1, 2, 3, 4], &mut sums, 2);
+/// assert_eq!(sums, [3, 7]);
+/// ```
+#[cfg(feature = "function")]
+#[proc_macro_attribute]
+pub fn dlpack_function(options: TokenStream, item: TokenStream) -> TokenStream {
+    function::expand(options.into(), item.into()).into()
 }

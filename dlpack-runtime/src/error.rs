@@ -211,7 +211,6 @@ impl Error {
     /// Says which parameter or member was refused, as in "`weight`: expected...". That takes the place
     /// of the name of its type.
     #[cold]
-    #[allow(dead_code, reason = "records and functions call it")]
     pub(crate) fn within(mut self, place: impl fmt::Display) -> Self {
         (self.0.during, self.0.message) = (None, alloc::format!("{place}: {}", self.0.message));
         self

@@ -158,6 +158,9 @@ mod signature;
 
 mod convert;
 
+#[cfg(feature = "function")]
+mod function;
+
 mod adapters;
 
 #[cfg(feature = "python")]
@@ -175,6 +178,8 @@ pub mod manual;
 pub use adapters::*;
 pub use convert::export::{AsDlpack, AsDlpackMut, ExportBuilder, IntoDlpack};
 pub use convert::import::{FromDlpack, Source};
+#[cfg(feature = "function")]
+pub use dlpack_derive::dlpack_function;
 #[cfg(all(feature = "derive", feature = "python"))]
 pub use dlpack_derive::dlpack_methods;
 #[cfg(feature = "derive")]

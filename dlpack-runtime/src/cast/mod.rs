@@ -154,11 +154,41 @@ pub(crate) struct Cast {
     to: DataType,
 }
 
+/// The casts into one dtype. Made in a constant, it links only their kernels.
+#[derive(Clone, Copy)]
+pub(crate) struct CastsInto {
+    find: fn(DataType) -> Option<Kernel>,
+    to: DataType,
+}
+
+impl CastsInto {
+    pub(crate) const fn new(to: DataType) -> Option<Self> {
+        match kernels_into(to) {
+            Some(find) => Some(Self { find, to }),
+            None => None,
+        }
+    }
+
+    /// The cast from `from`, if that is another dtype and there is one.
+    #[inline]
+    pub(crate) fn from(self, from: DataType) -> Option<Cast> {
+        let Self { find, to } = Some(self).filter(|_| from != self.to)?;
+        Some(Cast { kernel: find(from)?, from, to })
+    }
+}
+
 impl Cast {
     /// The cast from `from` to the dtype of `T`, if they differ and there is one.
     pub(crate) fn to_element<T: Element>(from: DataType) -> Option<Self> {
-        let kernel = const { kernels_into(T::DTYPE) }.filter(|_| from != T::DTYPE)?(from)?;
-        Some(Self { kernel, from, to: T::DTYPE })
+        const { CastsInto::new(T::DTYPE) }?.from(from)
+    }
+
+    pub(crate) fn source(self) -> DataType {
+        self.from
+    }
+
+    pub(crate) fn target(self) -> DataType {
+        self.to
     }
 
     /// The bytes in one element of the result.

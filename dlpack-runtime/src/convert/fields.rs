@@ -93,7 +93,7 @@ pub fn integers<S: Integers + ?Sized>(values: &S, name: &'static str) -> Result<
 
 /// Converts a tensor's value for a field.
 #[inline]
-pub(super) fn narrow<I: Integer>(value: i64, name: &'static str) -> Result<I, Error> {
+pub(crate) fn narrow<I: Integer>(value: i64, name: &'static str) -> Result<I, Error> {
     I::from_i64(value).ok_or_else(|| does_not_fit(value, name, core::any::type_name::<I>()))
 }
 

@@ -10,6 +10,7 @@ mod shared;
 pub(crate) mod strided;
 
 pub use container::Container;
+pub(crate) use fields::narrow;
 pub use fields::{
     Failure, FromIntegers, Integer, Integers, device_of, dtype_of, integer, integers,
 };

@@ -3,6 +3,8 @@
 //!
 //! An export and an import word a shared mistake alike, so that rustc shows it once.
 
+#[cfg(feature = "function")]
+pub use super::function_checks::*;
 pub use crate::signature::check::*;
 use crate::signature::check::{refuse, require};
 

@@ -5,6 +5,10 @@
 
 mod calls;
 pub mod check;
+#[cfg(feature = "function")]
+mod function;
+#[cfg(feature = "function")]
+mod function_checks;
 mod probes;
 #[cfg(feature = "python")]
 pub mod python;
@@ -39,6 +43,8 @@ pub use crate::value::element::Plain;
 pub use crate::value::{DataType, Device, Element, ElementAxes};
 pub use crate::{__impl_from_py as impl_from_py, __impl_into_py as impl_into_py, ffi};
 pub use calls::*;
+#[cfg(feature = "function")]
+pub use function::*;
 pub use probes::*;
 
 // Without the feature these two write nothing, and `check::has_python_feature` says why.

@@ -4,6 +4,8 @@ pub use pyo3;
 
 pub use crate::python::export::{class_array, class_device, class_dlpack, into_python};
 pub use crate::python::frameworks::IntoArrays;
+#[cfg(feature = "function")]
+pub use crate::python::function::{Passed, PythonCall, later, tuple};
 pub use crate::python::import::extract;
 use crate::{Buffer, BufferMut, DeviceBuffer, Element, ManagedTensor};
 

@@ -32,6 +32,8 @@ mod errors;
 pub(crate) mod export;
 mod format;
 pub(crate) mod frameworks;
+#[cfg(feature = "function")]
+pub(crate) mod function;
 pub(crate) mod import;
 mod lifecycle;
 mod ml_dtypes;

@@ -46,7 +46,7 @@ impl Operator {
     ) -> fmt::Result {
         let operand = |axis: &Axis, is_right: bool, f: &mut fmt::Formatter<'_>| match axis {
             Axis::Formula(inner, ..)
-                if inner.binds_tightly() < self.binds_tightly()
+                if (self.binds_tightly() && !inner.binds_tightly())
                     || (is_right && inner.binds_tightly() == self.binds_tightly()) =>
             {
                 write!(f, "({axis})")

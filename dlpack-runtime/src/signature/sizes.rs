@@ -70,7 +70,7 @@ impl<'p> Sizes<'p> {
         if let Err(kind) = signature.match_shape(shape, |_, _| true) {
             let (prefix, expected) = (self.prefix, Listed(signature.axes()));
             let message =
-                format_args!("`{prefix}{who}` should have the shape {expected}, but has {shape:?}");
+                format!("`{prefix}{who}` should have the shape {expected}, but has {shape:?}");
             return Err(Error::new(kind, message));
         }
         let outcome = signature.match_shape(shape, |slot, size| {
@@ -127,7 +127,7 @@ impl<'p> Sizes<'p> {
         };
         let (prefix, origins) = (self.prefix, self.origins(axis));
         let message =
-            format_args!("`{prefix}{who}` has a size of {axis}, which {fault} where {origins}");
+            format!("`{prefix}{who}` has a size of {axis}, which {fault} where {origins}");
         Err(Error::new(ErrorKind::Shape, message))
     }
 

@@ -8,7 +8,7 @@ use super::view::TensorView;
 use crate::cast::Cast;
 use crate::error::Error;
 use crate::gather::gather;
-use crate::value::{Axes, DataType, Device, Layout, Order};
+use crate::value::{Axes, Device, Layout, Order};
 
 /// A copy of this many elements takes about a millisecond, and so can repay taking a lock again.
 const LARGE: usize = 1 << 20;
@@ -178,20 +178,31 @@ impl TensorView<'_> {
         // SAFETY: the view covers its descriptor, so the memory is alive and frozen.
         unsafe { self.descriptor().copy() }
     }
-}
 
-impl ManagedTensor {
-    /// A writable, row-major tensor of zeros on the CPU, aligned to 256 bytes.
-    pub(crate) fn zeroed(dtype: DataType, shape: &[i64]) -> Result<Self, Error> {
-        dtype.validate()?;
-        let layout = Layout::row_major(shape)?;
-        let (_, bytes) = super::descriptor::extent(dtype, false, &layout)?;
-        let (allocation, start) = Allocation::aligned(bytes, 1, true)?;
-        let mut descriptor =
-            Descriptor::new(Address::at(start.as_ptr()), Device::CPU, dtype, layout)?;
-        // SAFETY: the allocation is new, so its owner is exclusive.
-        unsafe { descriptor.set_writable(true) };
-        // SAFETY: the allocation holds the whole span, zeroed, so it covers the descriptor.
-        Ok(unsafe { Self::from_parts(descriptor, Owner::heap(allocation)) })
+    /// As [`copy`](Self::copy), through a `cast` if there is one, and in an `order` that applies to all
+    /// but the last `element_rank` axes.
+    pub(crate) fn copy_as(
+        &self,
+        cast: Option<Cast>,
+        order: Order,
+        element_rank: usize,
+    ) -> Result<ManagedTensor, Error> {
+        let tensor = self.descriptor();
+        tensor.check_host()?;
+        if tensor.is_padded() || tensor.element_bytes().is_none() {
+            return self.copy();
+        }
+        let cast = cast.filter(|cast| cast.source() == self.dtype());
+        let dtype = cast.map_or(self.dtype(), Cast::target);
+        let copy = ManagedTensor::zeroed_in(dtype, self.shape(), order, element_rank)?;
+        let target = copy.data_ptr().cast();
+        match cast {
+            // SAFETY: the view's memory is alive, frozen and on the host, and the cast is from its dtype.
+            // The new tensor has room for as many elements of the cast's target, and nothing borrows it.
+            Some(cast) => unsafe { tensor.cast_to(cast, target, order, element_rank) }?,
+            // SAFETY: likewise, and both have one dtype.
+            None => unsafe { tensor.copy_to(target, order, element_rank) },
+        }
+        Ok(copy)
     }
 }

@@ -32,6 +32,7 @@ mod owner;
 mod raw;
 mod teardown;
 mod view;
+mod zeros;
 
 pub(crate) use allocation::Allocation;
 pub(crate) use bools::check_each_bool;

@@ -142,6 +142,11 @@ impl DataType {
             && self.code().0 < ffi::kDLFloat6_e2m3fn.0
     }
 
+    /// Whether it is made of 64-bit numbers.
+    pub(crate) fn is_64_bit(self) -> bool {
+        [Self::I64, Self::U64, Self::F64, Self::COMPLEX128].contains(&self)
+    }
+
     /// The alignment that C gives one lane, or one part of a complex number.
     #[inline]
     pub(crate) const fn alignment(self) -> usize {

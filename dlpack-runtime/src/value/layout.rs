@@ -108,6 +108,26 @@ impl Layout {
         }
     }
 
+    /// A contiguous layout whose `order` applies to all but the last `element_rank` axes.
+    pub(crate) fn contiguous(
+        sizes: &[i64],
+        order: Order,
+        element_rank: usize,
+    ) -> Result<Self, Error> {
+        let rows = Self::row_major(sizes)?;
+        if order == Order::RowMajor {
+            return Ok(rows);
+        }
+        let outer = sizes.len().saturating_sub(element_rank);
+        Self::new(sizes.len(), |k, packed| {
+            let faster = sizes.iter().enumerate().filter(|&(other, _)| other < k || other >= outer);
+            // `rows` proves that any product of these sizes fits.
+            let stride =
+                if k < outer { faster.map(|(_, size)| size.max(&1)).product() } else { packed };
+            (sizes.get(k).copied().unwrap_or(0), stride)
+        })
+    }
+
     /// One axis of size zero.
     pub(crate) const fn empty() -> Self {
         Self { axes: Axes::empty(), extent: Extent::row_major(0) }

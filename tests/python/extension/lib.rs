@@ -10,8 +10,10 @@ mod class_array;
 mod copies;
 mod dtypes;
 mod elements;
+mod functions;
 mod images;
 mod kept_framework;
+mod kernels;
 mod manual;
 mod results;
 
@@ -27,10 +29,13 @@ fn probe(module: &Bound<'_, PyModule>) -> PyResult<()> {
     copies::register(module)?;
     dtypes::register(module)?;
     elements::register(module)?;
+    functions::register(module)?;
+    kernels::register(module)?;
     images::register(module)?;
     kept_framework::register(module)?;
     manual::register(module)?;
     results::register(module)?;
+    module.add_wrapped(pyo3::wrap_pymodule!(functions::declared))?;
     module.add_wrapped(pyo3::wrap_pymodule!(manual::mylib))?;
     module.add_class::<dlpack_runtime::python::Tensor>()?;
     module.add_class::<class::Grid>()

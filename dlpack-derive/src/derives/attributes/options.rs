@@ -66,6 +66,23 @@ impl Options {
         self.entries.iter().map(|entry| &entry.key)
     }
 
+    /// Takes out the options whose keys are not fixed words, such as `T = [f32, f64]`. `example`
+    /// shows how they are written.
+    #[cfg(feature = "function")]
+    pub fn remove(
+        &mut self,
+        example: &'static str,
+        wanted: impl Fn(&Ident) -> bool,
+    ) -> Vec<Written> {
+        let (removed, kept): (Vec<_>, _) =
+            self.entries.drain(..).partition(|entry| wanted(&entry.key));
+        self.entries = kept;
+        removed
+            .into_iter()
+            .map(|Setting { key, value }| Written { key, example, rest: value })
+            .collect()
+    }
+
     /// Gives `set` each option that is a `K`, and reports any other in the words of `unknown`.
     /// `set` gives `None` for what it could not read. Returns whether any option was lost.
     pub fn read<K: Key>(
@@ -127,7 +144,8 @@ impl Written {
         (is_punct(equals, '=') && !value.is_empty()).then(|| value.iter().cloned().collect())
     }
 
-    fn value(&self, errors: &mut Errors) -> Option<TokenStream> {
+    /// Likewise, where something must.
+    pub fn value(&self, errors: &mut Errors) -> Option<TokenStream> {
         let (Self { key, example, .. }, value) = (self, self.assigned());
         if value.is_none() {
             errors.at(key, format!("`{key}` needs a value here, as in `{example}`"));

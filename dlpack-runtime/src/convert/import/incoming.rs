@@ -31,6 +31,11 @@ pub struct Incoming<S> {
 }
 
 impl<S: Source> Incoming<S> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn new(source: S) -> Self {
+        Self { source, taken: false, ticket: None, share: None }
+    }
+
     /// The tensor, if its memory has not been taken.
     #[inline]
     pub(crate) fn source(&self) -> Result<&S, Error> {
@@ -200,7 +205,7 @@ pub fn from_dlpack<T, S: Source>(
     signature: &Signature,
     import: fn(&mut Incoming<S>, Fill) -> Result<T, Error>,
 ) -> Result<T, S::Error> {
-    let mut incoming = Incoming { source, taken: false, ticket: None, share: None };
+    let mut incoming = Incoming::new(source);
     match import(&mut incoming, Fill::SHARE) {
         Ok(value) => Ok(value),
         Err(error) => Err(incoming.fail(error, name, signature)),

@@ -95,9 +95,7 @@ pub(super) fn torch(py: Python<'_>, shared: Arc<Shared>) -> PyResult<Bound<'_, P
 pub(super) fn jax(py: Python<'_>, shared: Arc<Shared>, cpu: i32) -> PyResult<Bound<'_, PyAny>> {
     let tensor = shared.descriptor();
     let dtype = tensor.dtype();
-    if [DataType::I64, DataType::U64, DataType::F64, DataType::COMPLEX128].contains(&dtype)
-        && !py.import("jax")?.getattr("config")?.getattr("jax_enable_x64")?.is_truthy()?
-    {
+    if !jax_keeps(py, dtype)? {
         return Err(error!(DataType, "expected a dtype that JAX keeps, got {dtype}, which it would narrow: set `jax_enable_x64`, or return a 32-bit type").into());
     }
     let layout = tensor.layout();
@@ -124,6 +122,12 @@ pub(super) fn jax(py: Python<'_>, shared: Arc<Shared>, cpu: i32) -> PyResult<Bou
         // As for PyTorch, the copy must be done before the memory's owner is dropped.
         array.call_method0("copy")?.call_method0("block_until_ready")
     })
+}
+
+/// Unless `jax_enable_x64` is set, JAX silently narrows 64-bit types.
+pub(super) fn jax_keeps(py: Python<'_>, dtype: DataType) -> PyResult<bool> {
+    Ok(!dtype.is_64_bit()
+        || py.import("jax")?.getattr("config")?.getattr("jax_enable_x64")?.is_truthy()?)
 }
 
 /// The id of the one CPU device that has a JAX array, or else of the first.

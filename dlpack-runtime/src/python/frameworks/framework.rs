@@ -9,6 +9,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyMapping;
 
 use super::{IntoArrays, convert};
+use crate::DataType;
 use crate::error::{Error, error};
 use crate::python::Tensor;
 use crate::python::export::Shared;
@@ -60,7 +61,6 @@ pub struct Framework {
 }
 
 impl Framework {
-    #[allow(dead_code, reason = "it is the default of a function, which is optional")]
     pub(crate) const NUMPY: Self = Self::known(Library::Numpy);
     const PLAIN: Self = Self { library: None, cpu: 0 };
 
@@ -117,6 +117,11 @@ impl Framework {
     #[inline]
     pub fn wrap(self, py: Python<'_>, value: impl IntoArrays) -> PyResult<Bound<'_, PyAny>> {
         value.into_arrays(py, self)
+    }
+
+    /// Whether its arrays keep a dtype as it is.
+    pub(in crate::python) fn keeps(self, py: Python<'_>, dtype: DataType) -> PyResult<bool> {
+        Ok(self.library != Some(Library::Jax) || convert::jax_keeps(py, dtype)?)
     }
 
     #[inline]

@@ -58,7 +58,7 @@ fn rename(capsule: &Bound<'_, PyAny>, name: &'static CStr) {
 }
 
 /// A share in the tensor of a bare capsule, held until the argument is accepted or refused.
-pub(super) struct Receipt {
+pub(in crate::python) struct Receipt {
     owner: Arc<Owner>,
     name: &'static CStr,
 }
@@ -66,7 +66,7 @@ pub(super) struct Receipt {
 impl Receipt {
     /// Makes the capsule unused again, unless something has kept its tensor.
     #[cold]
-    pub(super) fn give_back(self, capsule: &Bound<'_, PyAny>) {
+    pub(in crate::python) fn give_back(self, capsule: &Bound<'_, PyAny>) {
         if let Some(owner) = Arc::into_inner(self.owner) {
             mem::forget(owner);
             with_critical_section(capsule, || rename(capsule, self.name));

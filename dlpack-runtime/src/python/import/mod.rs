@@ -17,7 +17,7 @@ use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::PyType;
 
-use self::capsule::Receipt;
+pub(super) use self::capsule::Receipt;
 use self::owner::{adopt, into_argument};
 use super::numpy::Array;
 use super::protocol::{Streams, within};
@@ -41,6 +41,21 @@ pub fn extract<T: FromDlpack>(object: &Bound<'_, PyAny>) -> PyResult<T> {
         Ok(into_argument(unsafe { torch::by_table(object, exchange) }?)?)
     } else {
         convert(object, import)
+    }
+}
+
+/// Imports one of several tensors that are checked together. After a refusal, drop them all, and then
+/// give each `receipt` back.
+#[inline]
+pub(super) fn import_tensor(
+    object: &Bound<'_, PyAny>,
+    signature: &Signature,
+    receipt: &mut Option<Receipt>,
+) -> PyResult<ManagedTensor> {
+    match numpy::Api::array(object).and_then(Array::describe_usual) {
+        // SAFETY: an array keeps its memory alive, and the descriptor has its flag.
+        Some(descriptor) => unsafe { adopt(object, descriptor, ()) },
+        None => import(object, signature, receipt),
     }
 }
 

@@ -1,0 +1,109 @@
+//! `#[dlpack_function]`: options, then the model, then the rules, then the expansion.
+//!
+//! The user's function is emitted as it was written, less our attributes. `describe` writes the
+//! constant that describes it, `invoke` the code that takes its parameters and calls it, and `python`
+//! the entry through which Python reaches both.
+
+mod checks;
+mod describe;
+mod help;
+mod invoke;
+mod model;
+mod options;
+mod python;
+mod rules;
+
+use crate::derives::errors::Errors;
+use model::Model;
+use options::FunctionOptions;
+use proc_macro2::{Span, TokenStream};
+use quote::quote;
+use syn::{Attribute, FnArg, ImplItem, Item, ItemFn, ItemImpl, Signature};
+
+pub fn expand(options: TokenStream, item: TokenStream) -> TokenStream {
+    let mut errors = Errors::default();
+    let options = FunctionOptions::read(options, &mut errors);
+    let items = match syn::parse2(item.clone()) {
+        Ok(Item::Fn(function)) => free_function(function, &options, &mut errors),
+        Ok(Item::Impl(block)) => methods(block, &options, &mut errors),
+        Ok(_) => {
+            let message = "`#[dlpack_function]` goes on a function, or above the `#[pymethods]` of an `impl` block";
+            errors.at(syn::Ident::new("dlpack_function", Span::call_site()), message);
+            item
+        }
+        // rustc reports it.
+        Err(_) => item,
+    };
+    quote!(#errors #items)
+}
+
+fn free_function(
+    mut function: ItemFn,
+    options: &FunctionOptions,
+    errors: &mut Errors,
+) -> TokenStream {
+    if let Some(receiver) = function.sig.receiver() {
+        errors.at(receiver, "for a method, put `#[dlpack_function(python)]` above the `#[pymethods]` of its `impl` block");
+        strip(&mut function.attrs, &mut function.sig);
+        return quote!(#function);
+    }
+    let model = Model::new(&function.attrs, &function.sig, options, false, errors);
+    rules::check(&model, errors);
+    rules::every_list_is_used(options, &[&function.sig], errors);
+    let binding = match (&options.python, errors.is_empty()) {
+        (Some(_), valid) => python::function(&model, &function.vis, valid),
+        (None, true) => invoke::with_no_host(&model),
+        (None, false) => TokenStream::new(),
+    };
+    strip(&mut function.attrs, &mut function.sig);
+    quote!(#function #binding)
+}
+
+/// Moves each method that has a `#[dlpack]` parameter to a plain `impl`, and leaves its entry behind.
+fn methods(mut block: ItemImpl, options: &FunctionOptions, errors: &mut Errors) -> TokenStream {
+    rules::check_block(&block, options, errors);
+    let (mut plain, mut entries) = (Vec::new(), TokenStream::new());
+    for item in std::mem::take(&mut block.items) {
+        match item {
+            ImplItem::Fn(method) if has_options(&method.sig) => plain.push(method),
+            other => block.items.push(other),
+        }
+    }
+    let signatures: Vec<_> = plain.iter().map(|method| &method.sig).collect();
+    rules::every_list_is_used(options, &signatures, errors);
+    for method in &mut plain {
+        let model = Model::new(&method.attrs, &method.sig, options, true, errors);
+        rules::check(&model, errors);
+        if errors.is_empty() {
+            entries.extend(python::method(&model));
+        }
+        strip(&mut method.attrs, &mut method.sig);
+    }
+    block.items.push(ImplItem::Verbatim(entries));
+    let class = &block.self_ty;
+    quote!(impl #class { #(#plain)* } #block)
+}
+
+fn has_options(signature: &Signature) -> bool {
+    let is_ours = |attribute: &Attribute| attribute.path().is_ident("dlpack");
+    signature
+        .inputs
+        .iter()
+        .any(|input| matches!(input, FnArg::Typed(typed) if typed.attrs.iter().any(is_ours)))
+}
+
+/// Whether an attribute has one of these names, by any path.
+fn is_named(attribute: &Attribute, names: &[&str]) -> bool {
+    attribute.path().segments.last().is_some_and(|last| names.iter().any(|name| last.ident == name))
+}
+
+/// Removes our attributes and PyO3's, which belong to the entry.
+fn strip(attributes: &mut Vec<Attribute>, signature: &mut Signature) {
+    attributes
+        .retain(|attribute| !is_named(attribute, &["pyfunction", "pyo3", "new", "staticmethod"]));
+    for input in &mut signature.inputs {
+        if let FnArg::Typed(typed) = input {
+            typed.attrs.retain(|attribute| !is_named(attribute, &["dlpack", "pyo3"]));
+        }
+    }
+}

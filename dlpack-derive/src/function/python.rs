@@ -1,0 +1,214 @@
+//! The entry through which Python calls a function: a hidden PyO3 function or method.
+
+use super::invoke::allowances;
+use super::is_named;
+use super::model::{Model, Parameter, Role, argument_of, bare, name_and_argument};
+use crate::derives::syntax::Ends;
+use proc_macro2::TokenStream;
+use quote::{ToTokens, format_ident, quote, quote_spanned};
+use syn::{Attribute, ReturnType, Type, Visibility};
+
+/// PyO3 finds a function by a module of the same name. So the entry's module is imported under the name
+/// of the user's function, which keeps that name as a value. Unless `valid`, the entry does nothing.
+pub fn function(model: &Model, visibility: &Visibility, valid: bool) -> TokenStream {
+    let (runtime, name) = (&model.options.runtime, &model.signature.ident);
+    let (entry, pyo3) = (format_ident!("__dlpack_{name}"), model.pyo3());
+    let path = pyo3.to_string();
+    let definition = match valid {
+        true => model.entry(visibility),
+        false => quote!(#visibility fn #entry() {}),
+    };
+    let has_feature =
+        Ends::of(&model.options.python).call(quote!(check::has_python_feature), quote!());
+    quote! {
+        const _: () = {
+            use #runtime::__private as __dlpack;
+            #has_feature
+        };
+        #runtime::__private::with_python! {
+            #[#pyo3::pyfunction(crate = #path)]
+            #definition
+            #[doc(hidden)]
+            #[allow(unused_imports)]
+            #visibility use #entry::{self as #name};
+        }
+    }
+}
+
+pub fn method(model: &Model) -> TokenStream {
+    model.entry(&Visibility::Inherited)
+}
+
+impl Model<'_> {
+    fn pyo3(&self) -> TokenStream {
+        let runtime = &self.options.runtime;
+        quote!(#runtime::__private::python::pyo3)
+    }
+
+    fn is_constructor(&self) -> bool {
+        self.is_method && self.attributes.iter().any(|attribute| is_named(attribute, &["new"]))
+    }
+
+    fn entry(&self, visibility: &Visibility) -> TokenStream {
+        let (pyo3, allow, name) = (self.pyo3(), allowances(), self.name());
+        let entry = format_ident!("__dlpack_{}", self.signature.ident);
+        let is_kept = |attribute: &&Attribute| {
+            is_named(attribute, &["doc", "cfg", "pyo3", "new", "staticmethod"])
+        };
+        let kept: Vec<_> = self.attributes.iter().filter(is_kept).collect();
+        let is_renamed = kept
+            .iter()
+            .any(|a| is_named(a, &["pyo3"]) && a.to_token_stream().to_string().contains("name ="));
+        let name = (!is_renamed && !self.is_constructor()).then(|| quote!(#[pyo3(name = #name)]));
+        let has_doc = kept.iter().any(|attribute| is_named(attribute, &["doc"]));
+        let help =
+            has_doc.then(String::new).into_iter().chain(self.help()).map(|line| format!(" {line}"));
+
+        let receiver = self.signature.receiver().into_iter();
+        let parameters = self.passed().map(|parameter| self.declare(parameter));
+        let result = match self.is_constructor() {
+            true => quote!(Self),
+            false => quote!(#pyo3::Bound<'__py, #pyo3::PyAny>),
+        };
+        let (signature, body) = (self.python_signature(), self.body());
+        quote! {
+            #(#kept)*
+            #(#[doc = #help])*
+            #[doc(hidden)]
+            #name
+            #[pyo3(signature = (#signature))]
+            #allow
+            #visibility fn #entry<'__py>(#(#receiver,)* __py: #pyo3::Python<'__py>, #(#parameters),*) -> #pyo3::PyResult<#result> {
+                #body
+            }
+        }
+    }
+
+    /// What the caller passes, in order, and then the outputs, which it may pass.
+    fn passed(&self) -> impl Iterator<Item = &Parameter<'_>> {
+        let is_passed =
+            |parameter: &&Parameter| matches!(self.role(parameter), Role::Input | Role::Value);
+        self.parameters.iter().filter(is_passed).chain(self.with_role(Role::Output))
+    }
+
+    /// The outputs are keyword-only. So is a required argument after one that may be left out.
+    fn python_signature(&self) -> TokenStream {
+        let (mut entries, mut has_default, mut has_star) = (TokenStream::new(), false, false);
+        for parameter in self.passed() {
+            let (name, is_output) = (parameter.variable(), self.role(parameter) == Role::Output);
+            let default = match &parameter.options.default {
+                Some(default) => Some(default.value.clone()),
+                None => (is_output || parameter.is_optional()).then(|| quote!(None)),
+            };
+            if !has_star && (is_output || (has_default && default.is_none())) {
+                entries.extend(quote!(*,));
+                has_star = true;
+            }
+            has_default |= default.is_some();
+            entries.extend(match default {
+                Some(value) if self.keeps_its_object(parameter) => {
+                    let runtime = &self.options.runtime;
+                    quote!(#name = #runtime::__private::python::Passed::by_default(#value),)
+                }
+                Some(value) => quote!(#name = #value,),
+                None => quote!(#name,),
+            });
+        }
+        entries
+    }
+
+    /// Whether a value may be an array or a record, whose framework the results may take.
+    fn keeps_its_object(&self, parameter: &Parameter) -> bool {
+        let plain = [
+            "bool", "String", "f32", "f64", "i8", "i16", "i32", "i64", "isize", "u8", "u16", "u32",
+            "u64", "usize",
+        ];
+        let is_other = |(name, _): (&syn::Ident, _)| plain.iter().all(|word| name != word);
+        self.role(parameter) == Role::Value
+            && self.names().slot(parameter.name).is_none()
+            && name_and_argument(parameter.ty()).is_some_and(is_other)
+    }
+
+    fn declare(&self, parameter: &Parameter) -> TokenStream {
+        let (name, pyo3, runtime) = (parameter.variable(), self.pyo3(), &self.options.runtime);
+        let (ty, object) =
+            (self.outside(&parameter.syntax.ty), quote!(&#pyo3::Bound<'__py, #pyo3::PyAny>));
+        let ty = match self.role(parameter) {
+            Role::Input if !parameter.is_optional() => object,
+            Role::Input | Role::Output => quote!(::core::option::Option<#object>),
+            _ if self.keeps_its_object(parameter) => {
+                quote!(#runtime::__private::python::Passed<'__py, #ty>)
+            }
+            _ => ty,
+        };
+        quote!(#name: #ty)
+    }
+
+    fn body(&self) -> TokenStream {
+        let object = |parameter: &Parameter| {
+            let name = parameter.variable();
+            match self.role(parameter) {
+                Role::Input if !parameter.is_optional() => Some(quote!(__dlpack::Some(#name))),
+                Role::Input | Role::Output => Some(quote!(#name)),
+                _ => self.keeps_its_object(parameter).then(|| quote!(#name.object.as_ref())),
+            }
+        };
+        let tensors = self.tensors().filter_map(|(tensor, _)| object(tensor));
+        let objects = self.passed().filter_map(object);
+        let values =
+            self.passed().filter(|value| self.keeps_its_object(value)).map(Parameter::variable);
+        let (finish, result) = match &self.signature.output {
+            _ if self.is_constructor() => (quote!(__value), quote!(__dlpack::Ok(__value))),
+            ReturnType::Type(_, ty) if self.with_role(Role::Output).next().is_none() => {
+                let converted = self.convert(Some(ty), true);
+                (
+                    quote!(__dlpack::python::later(move |__py, __framework| #converted)),
+                    quote!(__call.give(__value)),
+                )
+            }
+            _ => (self.no_value(), quote!(__call.outputs())),
+        };
+        let (description, sizes, invocation) =
+            (self.description(), self.passed_sizes(), self.invocation(&finish));
+        quote! {
+            #description
+            let (__tensors, __objects) = ([#(#tensors),*], [#(#objects),*]);
+            let mut __call = __dlpack::python::PythonCall::new(__py, __FUNCTION, &__tensors, &__objects, #sizes)?;
+            #(let #values = #values.value;)*
+            let __value = __call.run(#invocation)?;
+            #result
+        }
+    }
+
+    /// Converts `__value`, whose type is spelt `ty`. Tuples and `Option`s are taken apart here, and
+    /// rustc chooses for each part. The `outermost` type may be the `Result` around the value.
+    fn convert(&self, ty: Option<&Type>, outermost: bool) -> TokenStream {
+        let inside_result = ty
+            .and_then(name_and_argument)
+            .filter(|(name, _)| outermost && name.to_string().ends_with("Result"));
+        if let Some((_, value)) = inside_result {
+            return self.convert(value, false);
+        }
+        match (ty.map(bare), ty.and_then(|ty| argument_of(ty, "Option"))) {
+            (Some(Type::Tuple(tuple)), _) if !tuple.elems.is_empty() => {
+                let parts = tuple.elems.iter().enumerate().map(|(index, ty)| {
+                    let (index, converted) =
+                        (syn::Index::from(index), self.convert(Some(ty), false));
+                    quote!({ let __value = __value.#index; #converted }?)
+                });
+                quote!(__dlpack::python::tuple(__py, [#(#parts),*]))
+            }
+            (_, Some(inner)) => {
+                let converted = self.convert(Some(inner), false);
+                quote!(match __value {
+                    __dlpack::Some(__value) => #converted,
+                    __dlpack::None => __dlpack::Returned(()).into_object(__py, __framework),
+                })
+            }
+            _ => {
+                let at = ty.map_or(self.result_place(), Ends::of);
+                quote_spanned!(at.first=> __dlpack::Returned(__value).into_object(__py, __framework))
+            }
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! A call of a `#[dlpack_function]`, whatever host makes it.
+//!
+//! The macro describes the function in a constant [`Function`]. A host turns its caller's values into
+//! [`Argument`]s, and then goes through these steps:
+//!
+//! | step | does |
+//! | --- | --- |
+//! | [`Call::new`] | chooses the dtypes, checks every tensor, binds the sizes, and refuses overlaps |
+//! | [`Call::missing_outputs`] | says what to allocate, which the host may leave to [`Output::allocate`](call::Output::allocate) |
+//! | [`Call::run`] | takes the claims, and runs generated code that takes each parameter from the [`Arguments`] and calls the user's function |
+//!
+//! Nothing is written before the last parameter has been accepted.
+
+mod arguments;
+mod call;
+mod dispatch;
+
+pub use arguments::{Arguments, View};
+pub use call::CallError;
+pub(crate) use call::{Argument, Call};
+
+use crate::cast::CastsInto;
+use crate::convert::import::Adopt;
+use crate::error::{Error, error};
+use crate::signature::Signature;
+use crate::value::Order;
+
+/// What the macro knows of a function.
+pub struct Function {
+    /// The name that callers use.
+    pub name: &'static str,
+    /// The name of each type parameter, and the number of dtypes that it lists.
+    pub type_parameters: &'static [(&'static str, usize)],
+    /// The tensors of each instance: inputs first, then outputs. There is an instance for every choice
+    /// of dtypes, and that of the last type parameter varies fastest.
+    pub instances: &'static [&'static [Parameter]],
+}
+
+impl Function {
+    /// The tensors, with the dtypes of the first instance. All else is the same in each.
+    pub(crate) fn first_instance(&self) -> Result<&'static [Parameter], Error> {
+        self.instances
+            .first()
+            .copied()
+            .ok_or_else(|| error!(Malformed, "a function needs an instance"))
+    }
+
+    /// Names the function in an error that refuses a call.
+    #[cold]
+    pub(crate) fn refusal(&self, error: Error) -> Error {
+        error.during("call", self.name)
+    }
+}
+
+/// A parameter that is a tensor.
+pub struct Parameter {
+    pub(crate) name: &'static str,
+    pub(crate) signature: &'static Signature,
+    /// Whether the function writes to it: in place, or as an output.
+    pub(crate) is_written: bool,
+    pub(crate) is_output: bool,
+    casts: Option<CastsInto>,
+}
+
+impl Parameter {
+    /// A parameter of type `D`. `signature` is its attributes around the signature of `D`.
+    pub const fn new<'a, D: Adopt<V>, V: View<'a>>(
+        name: &'static str,
+        signature: &'static Signature,
+        is_output: bool,
+    ) -> Self {
+        let casts = match signature.dtype {
+            Some(dtype) if signature.casts => CastsInto::new(dtype),
+            _ => None,
+        };
+        Self { name, signature, is_written: V::IS_MUTABLE, is_output, casts }
+    }
+
+    /// The order in which the type takes a tensor that is made for it.
+    fn order(&self) -> Order {
+        let mut layers = core::iter::successors(Some(self.signature), |signature| signature.data);
+        match layers.any(|signature| signature.order == Order::ColumnMajor) {
+            true => Order::ColumnMajor,
+            false => Order::RowMajor,
+        }
+    }
+
+    /// Only a tensor that is declared as written has been checked for overlaps.
+    fn check_written(&self) -> Result<(), Error> {
+        match self.is_written {
+            true => Ok(()),
+            false => {
+                Err(self.blame(error!(ReadOnly, "it was declared as a tensor that is only read")))
+            }
+        }
+    }
+
+    /// Names the parameter in an error that is about its tensor.
+    #[cold]
+    pub(crate) fn blame(&self, error: Error) -> Error {
+        error.written(self.is_written).within(format_args!("`{}`", self.name))
+    }
+}
