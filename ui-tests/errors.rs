@@ -9,7 +9,8 @@ const RUSTC_BOUNDS: [&str; 3] =
     ["the trait bound `", "cannot be sent between threads", "cannot be shared between threads"];
 
 /// How the labels and notes start that it adds to one that has.
-const RUSTC_REMARKS: [&str; 3] = ["required ", "this error originates ", "the trait `"];
+const RUSTC_REMARKS: [&str; 4] =
+    ["required ", "this error originates ", "the trait `", "unsatisfied trait bound"];
 
 /// One error, without the notes that point elsewhere.
 #[derive(Default)]
@@ -66,12 +67,14 @@ pub fn differences(snapshot: &str, output: &str) -> Vec<String> {
 
 fn parse(output: &str) -> Vec<Error<'_>> {
     let mut errors = Vec::new();
-    let mut is_in_error = false;
+    // Our notes may follow the help that points at a type without the trait.
+    let (mut is_in_error, mut takes_notes) = (false, false);
     for line in output.lines() {
         if let Some((code, headline)) = header(line) {
             errors.push(Error { code, headline: without_framing(headline), ..Error::default() });
             is_in_error = true;
         } else if line.starts_with(char::is_alphabetic) {
+            takes_notes = is_in_error && line.contains("` is not implemented for `");
             is_in_error = false;
         } else if let Some(error) = errors.last_mut().filter(|_| is_in_error) {
             let line = line.trim_start();
@@ -80,6 +83,8 @@ fn parse(output: &str) -> Vec<Error<'_>> {
             } else {
                 error.remarks.extend(remark(line).map(without_framing));
             }
+        } else if let Some(error) = errors.last_mut().filter(|_| takes_notes) {
+            error.remarks.extend(line.trim_start().strip_prefix("= note: "));
         }
     }
     errors

@@ -29,7 +29,7 @@ pub trait Element: Plain + Send + Sync {
 /// `Pod` or `bool`: a type with no padding, for which zero is valid, and any bytes unless `IS_BOOL`.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be a tensor element, because it is not `bytemuck::Pod`",
-    note = "add `#[repr(C)]` and `#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]`"
+    note = "add `#[repr(C)]` and `#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]`. A generic struct must instead be `#[repr(transparent)]` around one array"
 )]
 pub trait Plain: CheckedBitPattern<Bits: BitsOf<Self>> + NoUninit + Zeroable {}
 

@@ -17,3 +17,6 @@ fn main() {}
 fn mended() {
     assert_eq!(sum(ramp::<f32>(&[3])), 3.0);
 }
+
+// advice: `dlpack_runtime::ndarray::ArrayHandle<T, D>` for an ndarray view
+// elsewhere: tests/python/protocol/test_arguments.py test_ndarray_handles_are_arguments_and_results

@@ -32,7 +32,7 @@ use crate::tensor::{Descriptor, ManagedTensor, TensorView, TensorViewMut};
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be imported from `{S}`",
     note = "add `#[derive(FromDlpack)]` to the type. One that owns its data takes a `ManagedTensor`, and one that borrows takes `tensor.view()` or `tensor.view_mut()?`",
-    note = "a Python argument owns its data: take `Buffer<T>` for a slice or a `Vec`, and `dlpack_runtime::ndarray::ArrayHandle<T, D>` for an ndarray view"
+    note = "where the data must be owned, as in a Python argument, take `Buffer<T>` for a slice or a `Vec`, and `dlpack_runtime::ndarray::ArrayHandle<T, D>` for an ndarray view. `BufferMut` and `ArrayHandleMut` can be written"
 )]
 pub trait FromDlpack<S: Source = ManagedTensor>: Sized {
     #[doc(hidden)]
@@ -132,7 +132,7 @@ pub trait Importable {
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot adopt the memory of `{S}`",
     label = "cannot hold foreign memory",
-    note = "use `Buffer<T>` or `BufferMut<T>`, or write `#[dlpack(data, copy)]` to copy the elements"
+    note = "use `Buffer<T>` or `BufferMut<T>`. For a `Vec` or another standard container, write `#[dlpack(data, copy)]` to copy the elements"
 )]
 pub trait Adopt<S: Source>: Importable {
     /// Takes the memory. It makes every check that soundness needs, whatever `fill` says.
