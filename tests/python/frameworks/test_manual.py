@@ -1,5 +1,6 @@
 """Every cell of the tables in docs/frameworks.md is what really happens."""
 
+import numpy as np
 import pytest
 from support import outcomes, samples
 from support.frameworks import FRAMEWORKS
@@ -10,6 +11,7 @@ INTO_RUST = table("Into Rust")
 FROM_TENSOR = table("From a `Tensor`")
 FROM_WRAPPER = table("From a wrapper")
 DTYPES = table("Dtypes")
+NUMPY_ADDS_DTYPES = np.lib.NumpyVersion(np.__version__) >= "2.5.0"
 
 every_layout = pytest.mark.parametrize("layout", outcomes.LAYOUTS)
 every_dtype = pytest.mark.parametrize("dtype", samples.DTYPES)
@@ -63,7 +65,7 @@ def expected_outcomes(framework, dtype, wrapper=None):
     )
     return {
         "both": (into, taken),
-        "ml_dtypes": (into, taken if wrapper else "refused"),
+        "ml_dtypes": (into, taken if wrapper or NUMPY_ADDS_DTYPES else "refused"),
         "in": (into, "refused"),
         "in, narrowed": (into, "narrowed"),
         "narrowed": ("refused", "narrowed"),
