@@ -17,6 +17,7 @@ mod generics;
 mod hidden;
 mod hostile;
 mod inferred_sizes;
+mod libraries;
 mod lists;
 mod many_axes;
 mod messages;

@@ -43,7 +43,7 @@ fn a_video_plane_with_a_border() {
 /// imgref's `Img`: generic over its container, and so over its pixel, with a stride in pixels.
 #[test]
 fn an_image_that_is_generic_over_its_container() {
-    // A shape list would have to spell out the pixel's axis, which depends on `C`.
+    // A shape expression leaves out the pixel's axis, as `..element` does in `libraries.rs`.
     #[derive(IntoDlpack, FromDlpack)]
     #[dlpack(shape = self.size(), strides = [pitch, 1], from = RawPicture<C>)]
     struct Picture<C> {

@@ -11,6 +11,7 @@ mod dlpark_peer;
 mod exports;
 mod headers;
 mod layout_model;
+mod library_views;
 mod managed_memory;
 mod mutable;
 mod raw_parts;

@@ -3,6 +3,7 @@
 mod allocations;
 mod arguments;
 mod hooks;
+mod library;
 mod managed;
 mod mock;
 mod slices;
