@@ -1,5 +1,6 @@
 //! Share your own tensor types with NumPy, PyTorch, JAX, C and other Rust libraries through
-//! [DLPack](https://dmlc.github.io/dlpack/latest/), with no copy and no `unsafe`.
+//! [DLPack](https://dmlc.github.io/dlpack/latest/), with no copy, and no `unsafe` unless they hold raw
+//! pointers.
 //!
 //! ```
 //! use dlpack_runtime::{Buffer, Device, FromDlpack, IntoDlpack, ManagedTensor};
