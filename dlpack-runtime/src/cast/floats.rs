@@ -88,15 +88,32 @@ impl Scalar for Bf16 {
 }
 
 impl Target for Bf16 {
-    /// Rounds to an `f32` first, as ml_dtypes and PyTorch do.
+    /// Each step but the last keeps in its lowest bit whether it dropped any other, so that only the last
+    /// one rounds.
     #[inline(always)]
     fn nearest(number: Number) -> Self {
-        let value = f32::nearest(number);
-        let bits = value.to_bits();
+        let exact = match number {
+            Number::Signed(value) if value < 0 => -narrowed(value.unsigned_abs()),
+            Number::Signed(value) => narrowed(value as u128),
+            Number::Unsigned(value) => narrowed(value),
+            Number::Real(value) | Number::Complex(value, _) => value,
+        };
+        let near = exact as f32;
+        let (grew, shrank) =
+            (f64::from(near).abs() > exact.abs(), f64::from(near).abs() < exact.abs());
+        let bits = (near.to_bits() - u32::from(grew)) | u32::from(grew | shrank);
         let rounded =
-            if value.is_nan() { bits | (1 << 22) } else { bits + 0x7fff + ((bits >> 16) & 1) };
+            if near.is_nan() { bits | (1 << 22) } else { bits + 0x7fff + ((bits >> 16) & 1) };
         Self((rounded >> 16) as u16)
     }
+}
+
+/// The highest 53 bits, of which the last is also set if any lower one was.
+#[inline(always)]
+fn narrowed(value: u128) -> f64 {
+    let dropped = (u128::BITS - value.leading_zeros()).saturating_sub(f64::MANTISSA_DIGITS);
+    let kept = (value >> dropped) as i64 | i64::from(value.trailing_zeros() < dropped);
+    kept as f64 * two_to(dropped as i32)
 }
 
 impl<const CODE: u8> Scalar for F8<CODE> {

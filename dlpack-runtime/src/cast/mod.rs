@@ -20,7 +20,7 @@ const U128: DataType = <u128 as Element>::DTYPE;
 const BCOMPLEX32: DataType = DataType::new(ffi::kDLBcomplex, 32, 1);
 
 /// A step of the ladder.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Step {
     Bool,
     Integer,

@@ -4,6 +4,7 @@
 
 mod arguments;
 mod borrows;
+mod casts;
 mod chains;
 mod class;
 mod class_array;
@@ -25,6 +26,7 @@ fn probe(module: &Bound<'_, PyModule>) -> PyResult<()> {
     arguments::register(module)?;
     borrows::register(module)?;
     class_array::register(module)?;
+    casts::register(module)?;
     chains::register(module)?;
     copies::register(module)?;
     dtypes::register(module)?;

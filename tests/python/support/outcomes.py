@@ -86,7 +86,9 @@ def mutable_into_rust(framework):
     before = framework.contents(array)
     if probe.describe(framework.offer(array)).read_only:
         argument = framework.offer(array)
-        with pytest.raises(BufferError, match="expected a writable tensor.*copy"):
+        with pytest.raises(
+            BufferError, match="expected a writable tensor.*allocate a writable array"
+        ):
             probe.fill(argument, 7)
         assert framework.contents(array) == before
         return "refused"

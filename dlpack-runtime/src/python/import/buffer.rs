@@ -12,7 +12,7 @@ use super::masked::refuse_masked;
 use super::owner::Resource;
 use super::packed::adopt_or_copy;
 use crate::ManagedTensor;
-use crate::python::errors::refusal;
+use crate::python::errors::{dtype_refusal, refusal};
 use crate::python::format;
 use crate::signature::Signature;
 
@@ -70,10 +70,11 @@ pub(super) fn adopt_buffer(
         .filter(|dtype| isize::from(dtype.bits() / 8) == raw.itemsize);
     let remedy = |read| if signature.writes() { "allocate an array to write to" } else { read };
     let Some(dtype) = dtype else {
-        return Err(refusal!(
-            "expected a buffer of numbers in the machine's byte order, got the format {code:?}: {}",
-            remedy("convert it first, as with `astype`")
-        ));
+        let remedy = remedy("convert it first, as with `astype`");
+        let message = alloc::format!(
+            "expected a buffer of numbers in the machine's byte order, got the format {code:?}: {remedy}"
+        );
+        return Err(dtype_refusal(object.py(), message));
     };
     let (Ok(rank), true) = (
         usize::try_from(raw.ndim),

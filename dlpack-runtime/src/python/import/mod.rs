@@ -5,6 +5,7 @@ mod buffer;
 mod capsule;
 mod masked;
 mod ndarray;
+mod numbers;
 mod owner;
 mod packed;
 mod producer;
@@ -92,7 +93,13 @@ fn convert<T: FromDlpack>(
     import: impl FnOnce(&Bound<'_, PyAny>, &Signature, &mut Option<Receipt>) -> PyResult<ManagedTensor>,
 ) -> PyResult<T> {
     let mut receipt = None;
-    let error = match import(object, T::__SIGNATURE, &mut receipt).map(into_argument) {
+    let tensor = match import(object, T::__SIGNATURE, &mut receipt) {
+        Err(refusal) if const { T::__SIGNATURE.casts } => {
+            numbers::instead_of(refusal, object, T::__SIGNATURE)
+        }
+        tensor => tensor,
+    };
+    let error = match tensor.map(into_argument) {
         Ok(Ok(value)) => return Ok(value),
         Ok(Err(rejected)) => rejected.into(),
         Err(error) => error,
