@@ -57,7 +57,7 @@ def test_a_read_only_array_is_not_a_mutable_argument(route):
     x = ramp(3)
     x.flags.writeable = False
     with pytest.raises(
-        BufferError, match="expected a writable tensor, got a read-only one.*copy"
+        BufferError, match="expected a writable tensor, got a read-only one: allocate"
     ):
         probe.fill(route(x), 7)
     assert probe.floats(route(x)) == [0, 1, 2]
@@ -67,7 +67,7 @@ def test_a_read_only_array_is_not_a_mutable_argument(route):
 def test_a_legacy_tensor_is_not_a_mutable_argument(route):
     x = ramp(3)
     with pytest.raises(
-        BufferError, match="expected a writable tensor, got a legacy one.*copy"
+        BufferError, match="expected a writable tensor, got a legacy one.*allocate"
     ):
         probe.fill(route(x), 7)
     assert x.tolist() == [0, 1, 2]
@@ -89,7 +89,11 @@ REFUSALS = {
         ValueError,
         "uint8[height, width, 3], got uint8[4, 6, 4]",
     ),
-    "layout": (np.zeros((4, 6, 3), "u1")[:, ::2], BufferError, "`copy`"),
+    "layout": (
+        np.zeros((4, 6, 3), "u1")[:, ::2],
+        BufferError,
+        "pass a contiguous copy",
+    ),
 }
 
 
@@ -130,8 +134,8 @@ def test_what_is_no_array_is_a_type_error(value):
         probe.describe(value)
 
 
-def test_an_enum_lists_its_variants_when_none_fits():
-    with pytest.raises((TypeError, ValueError), match="(?s)Bool.*F32.*E8M0Fnu"):
+def test_an_enum_names_the_variant_of_that_dtype_when_none_fits():
+    with pytest.raises((TypeError, ValueError), match=r"fits\n  F32: .*2\](\n[^ ]|$)"):
         probe.typed(ramp(2, 2))
 
 

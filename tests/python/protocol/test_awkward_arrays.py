@@ -36,7 +36,7 @@ def test_axes_of_size_one_have_no_say_in_contiguity(route, x):
     ids=["transposed", "stepped", "reversed"],
 )
 def test_a_strided_array_needs_copy_or_strides(route, x):
-    with pytest.raises(BufferError, match="contiguous.*`copy`"):
+    with pytest.raises(BufferError, match="pass a contiguous copy"):
         probe.floats(route(x))
     assert probe.floats_copy(route(x)) == x.ravel().tolist()
     seen = probe.read(route(x))
@@ -59,7 +59,7 @@ def test_overlapping_elements_are_not_mutable_though_flagged_writable(route, str
 def test_floats_at_an_odd_address_are_refused_or_copied(route):
     x = np.frombuffer(bytearray(b"\0" + ramp(3).tobytes()), np.float32, offset=1)
     assert address(x) % 2 == 1
-    with pytest.raises(BufferError, match="aligned to 4 bytes.*`copy`"):
+    with pytest.raises(BufferError, match="aligned to 4 bytes.*copy the tensor"):
         probe.floats(route(x))
     assert probe.floats_copy(route(x)) == [0, 1, 2]
     assert probe.read_copy(route(x)).address % 256 == 0
@@ -68,7 +68,7 @@ def test_floats_at_an_odd_address_are_refused_or_copied(route):
 @every_route
 def test_bytes_that_are_no_bools_pass_only_unchecked(route):
     x = np.uint8([0, 1, 2, 255]).view(bool)
-    with pytest.raises(ValueError, match="0 or 1, got a byte of 255.*UncheckedBool"):
+    with pytest.raises(ValueError, match="0 or 1, got a byte of 255.*`x != 0`"):
         probe.bools(route(x))
     assert probe.unchecked_bools(route(x)) == [False, True, True, True]
     assert probe.bools(route(x[:2])) == [False, True]

@@ -63,7 +63,7 @@ def check_reading(source, expected, address):
     if is_contiguous:
         check(probe.read_dense(source()), shares=True)
     else:
-        with pytest.raises(BufferError, match="`copy`"):
+        with pytest.raises(BufferError, match="pass a contiguous copy"):
             probe.read_dense(source())
 
     back = np.from_dlpack(probe.identity(source()))
