@@ -11,7 +11,7 @@ use crate::value::DataType;
 impl Function {
     /// The index of the instance for these arguments. `holds` says whether the caller's framework can
     /// hold an output of a dtype.
-    pub(super) fn choose_instance(
+    pub(crate) fn choose_instance(
         &self,
         arguments: &[Argument],
         holds: &dyn Fn(DataType) -> bool,

@@ -2,6 +2,10 @@
 //! releases the GIL for the run, and gives the results back in the caller's framework.
 
 mod devices;
+#[allow(dead_code, reason = "the traced hosts are about to use it")]
+mod outline;
+#[allow(dead_code, reason = "the traced hosts are about to use it")]
+mod symbols;
 mod values;
 
 use alloc::boxed::Box;
