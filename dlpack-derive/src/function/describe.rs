@@ -18,14 +18,16 @@ impl Model<'_> {
             self.tensors().map(|(tensor, list)| self.describe(tensor, list)).collect();
         let instances = self.instances().into_iter().map(|choices| self.choose(&choices));
         let tensors = quote!(&[#(#tensors),*]);
+        let for_hosts = self.host_fields();
         quote! {
             #[allow(unused_imports)]
-            use #runtime::__private::{self as __dlpack, Lacks as _, Otherwise as _, Unmet as _};
+            use #runtime::__private::{self as __dlpack, Lacks as _, OnlyPython as _, Otherwise as _, Unmet as _};
             #checks
             const __FUNCTION: &__dlpack::Function = &__dlpack::Function {
                 name: #name,
                 type_parameters: &[#(#type_parameters),*],
                 instances: &[#({ #instances #tensors }),*],
+                #for_hosts
             };
         }
     }

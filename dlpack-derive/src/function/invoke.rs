@@ -10,6 +10,12 @@ impl Model<'_> {
     /// A closure from `Arguments` to a `Result`. It finds each passed value in its variable. `finish`
     /// is an expression over `__value`: what the function returned, or the `Ok` of that.
     pub fn invocation(&self, finish: &TokenStream) -> TokenStream {
+        let run = self.run(finish);
+        quote!(move |mut __arguments| #run)
+    }
+
+    /// The body of that closure.
+    pub fn run(&self, finish: &TokenStream) -> TokenStream {
         let (statements, call) = (self.take_parameters(), self.call());
         let at = self.result_place();
         let failure = quote_spanned!(at.first=> __dlpack::Returned(__error).into_failure());
@@ -28,7 +34,7 @@ impl Model<'_> {
                 }
             }
         });
-        quote!(move |mut __arguments| match __arguments.instance() { #(#arms)* })
+        quote!(match __arguments.instance() { #(#arms)* })
     }
 
     /// The end of an invocation whose function may return nothing but `()`.
@@ -95,20 +101,12 @@ impl Model<'_> {
 
 /// With no host nothing calls the function, but its binding is checked all the same.
 pub fn with_no_host(model: &Model) -> TokenStream {
-    let (description, invocation) = (model.description(), model.invocation(&model.no_value()));
-    let values = model.with_role(Role::Value).map(|value| {
-        let (name, ty) = (value.variable(), model.outside(&value.syntax.ty));
-        quote!(#name: #ty)
-    });
-    let (allow, sizes) = (allowances(), model.passed_sizes());
+    let (allow, description) = (allowances(), model.description());
     quote! {
         #allow
         const _: () = {
             #description
-            #[allow(dead_code)]
-            fn __check(#(#values),*) -> __dlpack::Result<()> {
-                __dlpack::never_call(__FUNCTION, #sizes, #invocation)
-            }
+            let _ = __FUNCTION;
         };
     }
 }

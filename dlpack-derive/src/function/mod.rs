@@ -12,6 +12,7 @@ mod model;
 mod options;
 mod python;
 mod rules;
+mod runner;
 
 use crate::derives::errors::Errors;
 use model::Model;

@@ -61,6 +61,11 @@ impl FunctionOptions {
         });
         Self { python, name, runtime, lost: lost || dtypes.len() != lists.len(), dtypes }
     }
+
+    /// Whether Python is the only host, so that the function may be eager only.
+    pub fn is_python_alone(&self) -> bool {
+        self.python.is_some()
+    }
 }
 
 fn dtypes(option: &Written, errors: &mut Errors) -> Option<Setting<Vec<Type>>> {

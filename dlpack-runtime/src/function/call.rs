@@ -39,7 +39,7 @@ pub enum CallError {
     /// The function returned an `Err` with this text.
     Failed(String),
     /// The function returned an `Err` that is the host's own kind of exception.
-    Host(Box<dyn Any + Send>),
+    Host(Box<dyn core::error::Error + Send + Sync>),
     /// The function panicked with this payload.
     Panicked(Box<dyn Any + Send>),
 }

@@ -10,19 +10,30 @@
 //! | [`Call::run`] | takes the claims, and runs generated code that takes each parameter from the [`Arguments`] and calls the user's function |
 //!
 //! Nothing is written before the last parameter has been accepted.
+//!
+//! Eager Python passes the other values straight to generated code. Every other host makes [`Scalar`]s
+//! of them, for the function's [`Runner`].
 
 mod arguments;
+mod borrowed;
 mod call;
 mod dispatch;
+mod scalars;
 
 pub use arguments::{Arguments, View};
+#[allow(unused_imports, reason = "each host is optional")]
+pub(crate) use borrowed::{CLAIMS, Cause, Claims};
 pub use call::CallError;
 pub(crate) use call::{Argument, Call};
+pub use scalars::{Scalar, ScalarKind, ScalarParameter, ScalarType};
+
+use alloc::string::String;
+use alloc::vec::Vec;
 
 use crate::cast::CastsInto;
 use crate::convert::import::Adopt;
 use crate::error::{Error, error};
-use crate::signature::Signature;
+use crate::signature::{Signature, Sizes};
 use crate::value::Order;
 
 /// What the macro knows of a function.
@@ -34,9 +45,48 @@ pub struct Function {
     /// The tensors of each instance: inputs first, then outputs. There is an instance for every choice
     /// of dtypes, and that of the last type parameter varies fastest.
     pub instances: &'static [&'static [Parameter]],
+    /// The function's doc comment, as its attributes have it.
+    pub doc: &'static [&'static str],
+    /// What the macro says of the tensors, to follow the doc comment.
+    pub help: &'static str,
+    /// What a caller passes, outputs included, in the order of the function's parameters.
+    pub passed: &'static [Place],
+    /// Those of them that are not tensors, in the same order.
+    pub scalars: &'static [ScalarParameter],
+    /// For a function that is eager only, the reason, such as "it returns a value".
+    pub runner: Result<Runner, &'static str>,
+}
+
+/// Where a [`Function`] describes one of its parameters.
+#[derive(Clone, Copy)]
+pub enum Place {
+    /// Among the tensors.
+    Tensor {
+        /// Its place in each instance.
+        index: usize,
+        /// Whether the caller may leave it out.
+        is_optional: bool,
+    },
+    /// Among the scalars.
+    Scalar(usize),
+}
+
+/// Generated code that takes one value for each of a function's scalars.
+pub struct Runner {
+    /// Checks every value against its parameter's type, and gives the sizes for [`Call::new`].
+    pub sizes: fn(&[Scalar<'_>]) -> Result<Sizes<'static>, Error>,
+    /// The body for [`Call::run`].
+    pub body: fn(&[Scalar<'_>], Arguments<'_>) -> Result<(), CallError>,
 }
 
 impl Function {
+    /// The doc comment, and then the help.
+    pub(crate) fn documentation(&self) -> String {
+        let lines = self.doc.iter().flat_map(|part| part.split('\n'));
+        let lines: Vec<_> = lines.map(|line| line.strip_prefix(' ').unwrap_or(line)).collect();
+        [&lines.join("\n"), self.help].join("\n\n").trim().into()
+    }
+
     /// The tensors, with the dtypes of the first instance. All else is the same in each.
     pub(crate) fn first_instance(&self) -> Result<&'static [Parameter], Error> {
         self.instances

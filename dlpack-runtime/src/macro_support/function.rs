@@ -6,9 +6,10 @@ use core::fmt::Display;
 
 pub use alloc::vec::Vec;
 
-use crate::error::Error;
-pub use crate::function::{Arguments, CallError, Function, Parameter as TensorParameter};
-use crate::signature::Sizes;
+pub use super::function_scalars::{AsScalar, OnlyPython};
+pub use crate::function::{
+    Arguments, CallError, Function, Parameter as TensorParameter, Place, Runner, ScalarParameter,
+};
 
 /// What a function returned, or a part of it. Generated code knows its type, so rustc picks an inherent
 /// method where one applies, and otherwise that of [`Otherwise`].
@@ -70,15 +71,6 @@ impl NoValue for () {}
 /// Says that a dtype fails a type parameter's bounds, unless an inherent constant says otherwise.
 pub trait Unmet {
     const HOLD: bool = false;
-}
-
-/// Gives the types that a host would to the code of a function that has none.
-pub fn never_call(
-    _: &Function,
-    _: Sizes<'_>,
-    _: impl FnOnce(Arguments<'_>) -> Result<(), CallError>,
-) -> Result<(), Error> {
-    Ok(())
 }
 
 /// Emits its items if the feature `python` is on. Otherwise `check::has_python_feature` says why not.

@@ -9,6 +9,8 @@ pub mod check;
 mod function;
 #[cfg(feature = "function")]
 mod function_checks;
+#[cfg(feature = "function")]
+mod function_scalars;
 mod probes;
 #[cfg(feature = "python")]
 pub mod python;

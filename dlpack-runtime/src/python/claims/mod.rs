@@ -1,6 +1,8 @@
 //! Claims on address ranges, which keep Rust's aliasing rules when Python passes the same memory
 //! twice.
 
+#[cfg(feature = "function")]
+mod borrowed;
 mod registry;
 mod spans;
 mod table;

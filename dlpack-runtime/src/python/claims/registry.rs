@@ -81,6 +81,9 @@ impl Registry {
         let first = first.cast_into::<PyCapsule>()?.pointer_checked(Some(NAME))?;
         // SAFETY: a capsule of this name points to a static that starts with the fields of version
         // 1.
-        Ok(unsafe { first.cast::<Self>().as_ref() })
+        let registry = unsafe { first.cast::<Self>().as_ref() };
+        #[cfg(feature = "function")]
+        let _ = crate::function::CLAIMS.set(registry);
+        Ok(registry)
     }
 }

@@ -111,9 +111,10 @@ impl<'a, 'py> PythonCall<'a, 'py> {
         outcome.map_err(|error| match error {
             CallError::Refused(error) => self.function.refusal(error).into(),
             CallError::Failed(text) => PyValueError::new_err(text),
-            CallError::Host(error) => error
-                .downcast()
-                .map_or_else(|other| resume_unwind(other), |error: Box<PyErr>| *error),
+            CallError::Host(error) => match error.downcast::<PyErr>() {
+                Ok(error) => *error,
+                Err(other) => PyValueError::new_err(format!("{other}")),
+            },
             CallError::Panicked(payload) => resume_unwind(payload),
         })
     }
