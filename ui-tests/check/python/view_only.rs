@@ -7,7 +7,7 @@ struct Row(#[dlpack(data)] Vec<f32>);
 fn main() {}
 
 // advice: give dlpack-runtime `features = ["python"]`
-// elsewhere: tests/python/protocol/test_arguments.py test_an_enum_lists_its_variants_when_none_fits
+// elsewhere: tests/python/protocol/test_arguments.py test_a_failed_check_is_a_value_error_and_leaves_the_argument_usable
 
 // advice: remove `python`
 // - , python
