@@ -92,6 +92,7 @@
 //! | [Python](manual::python) | arguments, results, errors, aliasing and threads |
 //! | [Frameworks](manual::frameworks) | what each Python framework shares, copies or refuses |
 //! | [Coming from rust-numpy](manual::rust_numpy) | the same jobs, done with this crate |
+//! | [JAX, PyTorch and TVM FFI](manual::hosts) | one function under `jax.jit`, under `torch.compile` and from TVM |
 //! | [Adapters](manual::adapters) | ndarray, image, Arrow, candle and other Rust libraries |
 //! | [Devices and streams](manual::devices) | GPU memory |
 //! | [Safety](manual::safety) | what is guaranteed, and what is trusted |

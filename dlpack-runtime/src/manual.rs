@@ -10,7 +10,7 @@ macro_rules! pages {
     ($($page:ident = $file:literal,)*) => {$(
         #[doc = links!(
             "attributes" "storage" "python" "frameworks" "adapters" "devices" "safety"
-            "performance" "architecture" "rust_numpy"
+            "hosts" "performance" "architecture" "rust_numpy"
             "adapters#adding-an-adapter"
             "attributes#a-run-time-dtype"
             "attributes#expressions"
@@ -36,6 +36,7 @@ pages! {
     storage = "storage.md",
     python = "python.md",
     frameworks = "frameworks.md",
+    hosts = "hosts.md",
     adapters = "adapters.md",
     devices = "devices.md",
     safety = "safety.md",
