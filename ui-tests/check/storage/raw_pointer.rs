@@ -19,7 +19,8 @@ fn mended() {
 }
 
 // advice: derive only `AsDlpack`, add a method that returns it as a slice
-// + impl Row { fn as_slice(&self) -> &[f32] { /* SAFETY: the test's vector outlives the row. */
+// + impl Row { fn as_slice(&self) -> &[f32] {
+// + // SAFETY: the test builds the row from a vector of `len` floats, which outlives it.
 // + unsafe { std::slice::from_raw_parts(self.values, self.len) } } }
 // - IntoDlpack, FromDlpack)]
 // + AsDlpack)] #[dlpack(data = self.as_slice())]
