@@ -157,6 +157,74 @@ pub fn element(input: TokenStream) -> TokenStream {
     derives::expand(Derive::Element, input.into()).into()
 }
 
+/// Lets a record, a struct of several tensors, be given away as named tensors.
+///
+/// A field that a shape list names is a size, and any other is a member: storage or a tensor type,
+/// or an `Option` of one. The lists share their names.
+///
+/// | on a field | meaning |
+/// | --- | --- |
+/// | `shape = [..]` | each entry is a name, a constant, `_`, `..batch`, or arithmetic such as `rows + 1` |
+/// | `copy`, `cast` | an import may copy the elements, or also convert their dtype |
+/// | `device = "cuda"` | only this kind of device |
+/// | `rename = "..."` | its name among the tensors, which may have dots |
+/// | `nested` | a record, or an `Option` or a `Vec` of one, named as `layers.0.bias` |
+/// | `default`, `default = expr` | it is left out, and an import fills it so |
+///
+/// | on the type | meaning |
+/// | --- | --- |
+/// | `deny_unknown` | an import refuses a name that the record lacks |
+/// | `check = path` | a `fn(&Self) -> Result<(), impl Display>` that can refuse an import |
+/// | `python` | also convert from a mapping or an object's attributes, and to a dict |
+/// | `bound = "..."` | replaces the inferred `where` clause |
+/// | `crate = path` | where `dlpack_runtime` is |
+///
+/// ```
+/// use dlpack_runtime::IntoTensors;
+///
+/// #[derive(IntoTensors)]
+/// struct Batch {
+///     #[dlpack(shape = [n, width])]
+///     images: Vec<u8>,
+///     #[dlpack(shape = [n])]
+///     labels: Option<Vec<i64>>,
+///     width: usize,
+/// }
+///
+/// let tensors = Batch { images: vec![0; 12], labels: None, width: 4 }.into_tensors()?;
+/// assert_eq!((tensors.len(), tensors.get("images").unwrap().shape()), (1, &[3, 4][..]));
+/// # Ok::<(), dlpack_runtime::Error>(())
+/// ```
+#[proc_macro_derive(IntoTensors, attributes(dlpack))]
+pub fn into_tensors(input: TokenStream) -> TokenStream {
+    derives::expand(Derive::IntoTensors, input.into()).into()
+}
+
+/// Lets a record be made from named tensors, which are all checked before any is taken.
+///
+/// It reads the same attributes as [`IntoTensors`].
+///
+/// ```
+/// use dlpack_runtime::{Buffer, FromTensors, IntoDlpack, Tensors};
+///
+/// #[derive(FromTensors)]
+/// struct Ragged {
+///     values: Buffer<f32>,
+///     #[dlpack(shape = [rows + 1])]
+///     offsets: Buffer<i32>,
+///     rows: usize,
+/// }
+///
+/// let (values, offsets) = (vec![0.0_f32; 5].into_dlpack()?, vec![0_i32, 2, 5].into_dlpack()?);
+/// let ragged = Ragged::from_tensors(Tensors::from_iter([("values", values), ("offsets", offsets)]))?;
+/// assert_eq!((ragged.rows, ragged.values.len(), ragged.offsets[1]), (2, 5, 2));
+/// # Ok::<(), dlpack_runtime::Error>(())
+/// ```
+#[proc_macro_derive(FromTensors, attributes(dlpack))]
+pub fn from_tensors(input: TokenStream) -> TokenStream {
+    derives::expand(Derive::FromTensors, input.into()).into()
+}
+
 /// Gives a `#[pyclass]` the methods `__dlpack__` and `__dlpack_device__`, and `__array__` unless it
 /// has its own.
 ///

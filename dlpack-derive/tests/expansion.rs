@@ -11,12 +11,14 @@ use std::io::Write;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-const DERIVES: [Derive; 5] = [
+const DERIVES: [Derive; 7] = [
     Derive::IntoDlpack,
     Derive::FromDlpack,
     Derive::AsDlpack,
     Derive::AsDlpackMut,
     Derive::Element,
+    Derive::IntoTensors,
+    Derive::FromTensors,
 ];
 
 /// Every item that follows a `#[derive(...)]` in the Rust files below `path`.

@@ -66,6 +66,8 @@ pub enum ErrorKind {
     OutOfMemory,
     /// The operation does not exist for this input.
     Unsupported,
+    /// A record's member is missing, or a name is one that the record lacks.
+    Name,
 }
 
 /// What to do about an error. That depends on who hears of it, and on whether the tensor is to be

@@ -160,6 +160,8 @@ mod signature;
 
 mod convert;
 
+mod record;
+
 #[cfg(feature = "function")]
 mod function;
 
@@ -185,9 +187,12 @@ pub use dlpack_derive::dlpack_function;
 #[cfg(all(feature = "derive", feature = "python"))]
 pub use dlpack_derive::dlpack_methods;
 #[cfg(feature = "derive")]
-pub use dlpack_derive::{AsDlpack, AsDlpackMut, Element, FromDlpack, IntoDlpack};
+pub use dlpack_derive::{
+    AsDlpack, AsDlpackMut, Element, FromDlpack, FromTensors, IntoDlpack, IntoTensors,
+};
 pub use driver::DeviceOwner;
 pub use error::{Error, ErrorKind, Rejected};
+pub use record::{FromTensors, IntoTensors, Tensors};
 pub use storage::{Buffer, BufferMut, DeviceBuffer, DeviceSlice, DeviceSliceMut};
 pub use tensor::{ManagedTensor, TensorView, TensorViewMut};
 pub use value::{DataType, Device, Element, Stream};
@@ -209,7 +214,8 @@ pub mod prelude {
     #[doc(no_inline)]
     pub use crate::{
         AsDlpack, AsDlpackMut, Buffer, BufferMut, DataType, Device, DeviceBuffer, Element,
-        FromDlpack, IntoDlpack, ManagedTensor, TensorView, TensorViewMut,
+        FromDlpack, FromTensors, IntoDlpack, IntoTensors, ManagedTensor, TensorView, TensorViewMut,
+        Tensors,
     };
 }
 

@@ -22,6 +22,7 @@ mod lists;
 mod many_axes;
 mod messages;
 mod real_types;
+mod records;
 mod round_trip;
 mod shared;
 mod storage;

@@ -1,6 +1,6 @@
 //! How often conversions allocate, under a counting allocator.
 
-use dlpack_runtime::{AsDlpack, Buffer, BufferMut, Device, FromDlpack, IntoDlpack, ManagedTensor};
+use dlpack_runtime::prelude::*;
 use dlpack_test_support::allocator::{allocating, tally};
 use dlpack_test_support::floats::ramp;
 use dlpack_test_support::producer::Producer;
@@ -73,4 +73,38 @@ fn every_path_frees_what_it_allocates() {
         drop(unsafe { ManagedTensor::from_raw_legacy(legacy) });
     });
     assert_eq!(tally.frees, tally.allocations);
+}
+
+#[test]
+fn a_record_allocates_in_proportion_to_its_members() {
+    #[derive(IntoTensors, FromTensors)]
+    struct Layer {
+        #[dlpack(shape = [d])]
+        weight: Buffer<f32>,
+        #[dlpack(shape = [d])]
+        bias: Buffer<f32>,
+    }
+    #[derive(IntoTensors, FromTensors)]
+    #[dlpack(deny_unknown)]
+    struct Model {
+        #[dlpack(nested)]
+        layers: Vec<Layer>,
+    }
+    let [small, large] = [1_000, 10_000].map(|members| {
+        let layer = |_| Layer { weight: ramp(1).into(), bias: ramp(1).into() };
+        let cross = || {
+            let model = Model { layers: (0..members / 2).map(layer).collect() };
+            let mut tensors = model.into_tensors().unwrap();
+            tensors.insert("other", ramp(1).into_dlpack().unwrap());
+            let mut tensors = Model::from_tensors(tensors).err().unwrap().into_inner();
+            tensors.remove("other");
+            assert_eq!(Model::from_tensors(tensors).unwrap().layers.len(), members / 2);
+        };
+        let ((), tally) = tally(cross);
+        assert_eq!(tally.frees, tally.allocations);
+        tally
+    });
+    assert!(large.allocations <= 11 * small.allocations, "{small:?}, {large:?}");
+    // A vector's capacity may be up to twice its length.
+    assert!(large.bytes <= 20 * small.bytes, "{small:?}, {large:?}");
 }

@@ -7,7 +7,7 @@ use dlpack_runtime::{DataType, Element, Error, ErrorKind, FromDlpack, IntoDlpack
 use crate::{address, counted, values};
 
 /// All that can be seen of a tensor.
-fn state(tensor: &ManagedTensor) -> impl PartialEq + Debug + use<> {
+pub fn state(tensor: &ManagedTensor) -> impl PartialEq + Debug + use<> {
     #[derive(FromDlpack)]
     struct Contents {
         #[dlpack(data, copy)]

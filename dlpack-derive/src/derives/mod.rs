@@ -6,6 +6,7 @@ mod element;
 pub mod errors;
 pub mod expand;
 mod model;
+mod record;
 mod rules;
 pub mod shared_lists;
 pub mod syntax;
@@ -22,6 +23,8 @@ pub enum Derive {
     AsDlpack,
     AsDlpackMut,
     Element,
+    IntoTensors,
+    FromTensors,
 }
 
 /// Expands one derive on the item `input`.
@@ -34,6 +37,10 @@ pub fn expand(derive: Derive, input: TokenStream) -> TokenStream {
         Err(error) => return error.into_compile_error(),
     };
     let mut errors = Errors::default();
+    if matches!(derive, Derive::IntoTensors | Derive::FromTensors) {
+        let items = record::expand(derive, &input, &mut errors);
+        return quote!(#errors #items);
+    }
     let model = Model::new(&input, &mut errors);
     let items = if derive == Derive::Element {
         element::expand(&model, &mut errors)

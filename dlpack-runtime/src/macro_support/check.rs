@@ -5,6 +5,7 @@
 
 #[cfg(feature = "function")]
 pub use super::function_checks::*;
+pub use super::record_checks::*;
 pub use crate::signature::check::*;
 use crate::signature::check::{refuse, require};
 

@@ -14,6 +14,8 @@ mod function_scalars;
 mod probes;
 #[cfg(feature = "python")]
 pub mod python;
+pub mod record;
+mod record_checks;
 mod unfit;
 
 pub use alloc::string::ToString;

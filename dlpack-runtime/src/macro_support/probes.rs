@@ -11,6 +11,7 @@ use super::unfit::Unfit;
 use crate::convert::export::{IntoDlpack, Storage};
 use crate::convert::import::{Adopt, CopyIn, Importable, OnlyCopies};
 use crate::convert::{Container, Failure, FromIntegers, Integer, Integers};
+use crate::record::{ExportRecord, ImportRecord};
 use crate::tensor::{ManagedTensor, TensorView, TensorViewMut};
 use crate::value::element::Plain;
 use crate::value::{DataType, Device, Element};
@@ -23,6 +24,7 @@ macro_rules! probes {
     ($($name:ident $(<$item:ident $(: $item_bound:ident)?>)? = $bound:path;)*) => {
         pub trait Lacks {
             $(const $name: bool = false;)*
+            const DROPPING: () = ();
             const NEVER_STORAGE: bool = false;
             const REMEDY: &'static str = "";
             const MUST_ADOPT: PhantomData<ManagedTensor> = PhantomData;
@@ -64,6 +66,8 @@ probes! {
     DERIVED_CONTAINER = Container<1>;
     LENDING_CONTAINER = Container<2>;
     SEND = Send;
+    EXPORTS_RECORD = ExportRecord;
+    IMPORTS_RECORD = ImportRecord;
 }
 
 impl<T: ?Sized> Lacks for Probe<T> {}

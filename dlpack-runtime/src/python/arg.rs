@@ -63,12 +63,30 @@ impl<'py, T> AsRef<Bound<'py, PyAny>> for Arg<'py, T> {
     }
 }
 
-impl<'py, T: FromDlpack> FromPyObject<'_, 'py> for Arg<'py, T> {
+/// What an argument can be imported as: one tensor, or a record, whose derive implements this.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be imported from an array, or from a dict of arrays",
+    note = "add `#[derive(FromDlpack)]` to a tensor type that owns its data, or `#[derive(FromTensors)]` to a record"
+)]
+pub trait FromArrays: Sized {
+    /// Imports the object.
+    fn from_arrays(object: &Bound<'_, PyAny>) -> PyResult<Self>;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: FromDlpack> FromArrays for T {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn from_arrays(object: &Bound<'_, PyAny>) -> PyResult<Self> {
+        super::import::extract(object)
+    }
+}
+
+impl<'py, T: FromArrays> FromPyObject<'_, 'py> for Arg<'py, T> {
     type Error = PyErr;
 
     #[inline]
     fn extract(object: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
-        Ok(Self { value: super::import::extract(&object)?, object: object.to_owned() })
+        Ok(Self { value: T::from_arrays(&object)?, object: object.to_owned() })
     }
 }
 

@@ -17,9 +17,11 @@ impl From<Error> for PyErr {
         let message = error.for_host();
         match error.kind() {
             ErrorKind::DataType => PyTypeError::new_err(message),
-            ErrorKind::Rank | ErrorKind::Shape | ErrorKind::Value | ErrorKind::Check => {
-                PyValueError::new_err(message)
-            }
+            ErrorKind::Rank
+            | ErrorKind::Shape
+            | ErrorKind::Value
+            | ErrorKind::Check
+            | ErrorKind::Name => PyValueError::new_err(message),
             ErrorKind::OutOfMemory => PyMemoryError::new_err(message),
             _ => PyBufferError::new_err(message),
         }
@@ -53,6 +55,23 @@ copyreg.pickle(Meta, lambda _: (operator.getitem, ([BufferError], 0)))
         Ok(names.as_any().get_item("DTypeError")?.cast_into::<PyType>()?.unbind())
     });
     class.map_or_else(|error| error, |class| PyErr::from_type(class.bind(py).clone(), message))
+}
+
+/// Puts `place` before the message of an exception. One that Python code raised is not ours to reword,
+/// so it gets a note.
+#[cold]
+pub(super) fn blame(py: Python<'_>, place: &str, error: PyErr) -> PyErr {
+    let exception = error.value(py);
+    let reword = || match exception.getattr("args")?.extract::<(String,)>() {
+        Ok((text,)) if error.traceback(py).is_none() => {
+            exception.setattr("args", (alloc::format!("{place}: {text}"),))
+        }
+        _ if exception.hasattr("add_note")? => {
+            exception.call_method1("add_note", (place,)).map(drop)
+        }
+        _ => Ok(()),
+    };
+    reword().err().unwrap_or(error)
 }
 
 /// Gives `None` for the exception `E`. Any call into Python may raise others, `KeyboardInterrupt`

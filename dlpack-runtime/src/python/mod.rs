@@ -26,7 +26,7 @@ compile_error!(
     "the feature `python` needs CPython: it reads NumPy's objects and CPython's thread states directly"
 );
 
-mod arg;
+pub(crate) mod arg;
 mod claims;
 mod errors;
 pub(crate) mod export;
@@ -40,6 +40,7 @@ mod ml_dtypes;
 mod numpy;
 mod once;
 mod protocol;
+pub(crate) mod record;
 mod route;
 
 pub use arg::Arg;

@@ -11,7 +11,7 @@ use crate::error::{Error, ErrorKind};
 /// The value of each name so far, and who gave it, so that a refusal can name both sides.
 ///
 /// Bind each tensor in turn, and then call [`finish`](Self::finish).
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Sizes<'p> {
     /// What stands before every member's name, in a nested record.
     prefix: &'p str,
@@ -105,7 +105,7 @@ impl<'p> Sizes<'p> {
         self.waiting.iter().try_for_each(|&(formula, size, who)| {
             match self.value(who, formula)? {
                 Some(value) if value != size => {
-                    let origins = self.origins(formula);
+                    let origins = self.origins(&[*formula]);
                     Err(self.conflict(
                         who,
                         formula,
@@ -125,7 +125,7 @@ impl<'p> Sizes<'p> {
             Ok(value) => return Ok(value),
             Err(fault) => fault.into(),
         };
-        let (prefix, origins) = (self.prefix, self.origins(axis));
+        let (prefix, origins) = (self.prefix, self.origins(&[*axis]));
         let message =
             format!("`{prefix}{who}` has a size of {axis}, which {fault} where {origins}");
         Err(Error::new(ErrorKind::Shape, message))
@@ -198,15 +198,21 @@ impl<'p> Sizes<'p> {
         known.map(|(value, by)| self.given(name, value, by)).unwrap_or_default()
     }
 
-    /// Says who gave each name of a formula.
-    fn origins(&self, formula: &Axis) -> String {
+    /// Says who gave each name in some entries of a list.
+    pub(crate) fn origins(&self, entries: &[Axis]) -> String {
         let mut origins = Vec::new();
-        formula.for_each_name(&mut |name, slot| {
-            let origin = self.origin(name, slot);
+        let mut note = |origin: String| {
             if !origin.is_empty() && !origins.contains(&origin) {
                 origins.push(origin);
             }
-        });
+        };
+        for entry in entries {
+            entry.for_each_name(&mut |name, slot| note(self.origin(name, slot)));
+            let is_entry = |known: &str| matches!(entry, Axis::Rest(name) if *name == known);
+            if let Some((name, sizes, by)) = self.rests.iter().find(|(known, ..)| is_entry(known)) {
+                note(self.given(name, format_args!("{sizes:?}"), by));
+            }
+        }
         origins.join(" and ")
     }
 

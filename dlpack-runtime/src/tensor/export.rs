@@ -6,7 +6,7 @@ use core::mem;
 use core::ptr::{self, NonNull};
 
 use super::allocation::Allocation;
-use super::descriptor::check_bools;
+use super::descriptor::{Descriptor, check_bools};
 use super::loan::{Link, Loan};
 use super::managed::ManagedTensor;
 use super::owner::{ExportHead, Owner};
@@ -19,7 +19,7 @@ use crate::ffi::{self, DLManagedTensorVersioned, DLPackVersion};
 /// allocation, even on a panic.
 ///
 /// It does not name the value's type, so that each exported type adds little code to a debug build.
-struct ExportedValue {
+pub(super) struct ExportedValue {
     allocation: Allocation,
     drop_value: unsafe fn(NonNull<ExportHead>),
 }
@@ -30,13 +30,17 @@ impl ExportedValue {
     /// The caller gives up `head`, an allocation with an initialised value. `layout` and `drop_value`
     /// are those for the value's type.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    unsafe fn new(
+    pub(super) unsafe fn new(
         head: NonNull<ExportHead>,
         layout: Layout,
         drop_value: unsafe fn(NonNull<ExportHead>),
     ) -> Self {
         // SAFETY: the caller gives up an allocation of this layout.
         Self { allocation: unsafe { Allocation::from_raw(head.cast(), layout) }, drop_value }
+    }
+
+    pub(super) fn head(&self) -> NonNull<ExportHead> {
+        self.allocation.start().cast()
     }
 }
 
@@ -49,7 +53,7 @@ impl Drop for ExportedValue {
 }
 
 /// The layout of a head with a `T` after it, and the offset of the `T`.
-const fn layout_for<T>() -> (Layout, usize) {
+pub(super) const fn layout_for<T>() -> (Layout, usize) {
     match Layout::new::<ExportHead>().extend(Layout::new::<T>()) {
         Ok(extended) => extended,
         Err(_) => panic!("the type is too large to export"),
@@ -57,7 +61,7 @@ const fn layout_for<T>() -> (Layout, usize) {
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn value_after<T>(head: NonNull<ExportHead>) -> *mut T {
+pub(super) fn value_after<T>(head: NonNull<ExportHead>) -> *mut T {
     head.as_ptr().cast::<u8>().wrapping_add(const { layout_for::<T>().1 }).cast()
 }
 
@@ -65,7 +69,7 @@ fn value_after<T>(head: NonNull<ExportHead>) -> *mut T {
 ///
 /// An initialised `T` follows `head`, and is not used afterwards.
 #[inline]
-unsafe fn drop_value<T>(head: NonNull<ExportHead>) {
+pub(super) unsafe fn drop_value<T>(head: NonNull<ExportHead>) {
     // SAFETY: the caller gives up the value.
     unsafe { ptr::drop_in_place(value_after::<T>(head)) }
 }
@@ -77,7 +81,7 @@ unsafe fn drop_value<T>(head: NonNull<ExportHead>) {
 /// The layout is not empty.
 #[inline]
 #[allow(improper_ctypes_definitions, reason = "only Rust calls it")]
-unsafe extern "C" fn allocate(layout: Layout) -> NonNull<ExportHead> {
+pub(super) unsafe extern "C" fn allocate(layout: Layout) -> NonNull<ExportHead> {
     // SAFETY: the caller's promise is the same.
     NonNull::new(unsafe { alloc(layout) }).unwrap_or_else(|| handle_alloc_error(layout)).cast()
 }
@@ -122,16 +126,13 @@ pub(crate) fn export<T: Send + 'static>(
 /// The caller owns the allocation at `head`, whose value is initialised and is not touched again
 /// while the tensor lives. The loan lasts as long as that, and `deleter` is `delete` for its type.
 #[cfg_attr(not(debug_assertions), inline(always))]
-unsafe fn finish(
+pub(super) unsafe fn finish(
     head: NonNull<ExportHead>,
     loan: Result<Loan<'_>, Error>,
     deleter: unsafe extern "C" fn(*mut DLManagedTensorVersioned),
 ) -> Result<ManagedTensor, Error> {
     let (mut descriptor, link, bools) = loan?.into_parts();
-    if descriptor.has_private_gaps() {
-        let expected = "an owned array, or a view with no gaps, because a consumer may read them";
-        return Err(descriptor.layout_error(expected, Remedy::in_rust("export a copy")));
-    }
+    refuse_private_gaps(&descriptor)?;
     descriptor.make_versioned();
     let (lender, custom) = match link {
         Link::None => (None, None),
@@ -178,7 +179,16 @@ unsafe fn finish(
     Ok(unsafe { ManagedTensor::from_parts(descriptor, owner) })
 }
 
-unsafe extern "C" fn delete<T>(managed: *mut DLManagedTensorVersioned) {
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn refuse_private_gaps(descriptor: &Descriptor) -> Result<(), Error> {
+    if descriptor.has_private_gaps() {
+        let expected = "an owned array, or a view with no gaps, because a consumer may read them";
+        return Err(descriptor.layout_error(expected, Remedy::in_rust("export a copy")));
+    }
+    Ok(())
+}
+
+pub(super) unsafe extern "C" fn delete<T>(managed: *mut DLManagedTensorVersioned) {
     // SAFETY: a deleter is called once, with the allocation that `export` completed for a `T`.
     unsafe { destroy(managed, const { layout_for::<T>().0 }, drop_value::<T>) }
 }

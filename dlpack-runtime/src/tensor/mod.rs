@@ -30,6 +30,7 @@ mod loan;
 mod managed;
 mod owner;
 mod raw;
+mod staged;
 mod teardown;
 mod view;
 mod zeros;
@@ -45,6 +46,7 @@ pub(crate) use loan::{Link, Place};
 pub use loan::{Loan, Region};
 pub use managed::ManagedTensor;
 pub(crate) use owner::{CustomOwner, Lender, Owner};
+pub(crate) use staged::Staged;
 #[cfg(feature = "std")]
 pub(crate) use teardown::DropQueue;
 pub use view::{TensorView, TensorViewMut};

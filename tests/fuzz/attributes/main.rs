@@ -11,7 +11,9 @@ mod methods;
 use libfuzzer_sys::arbitrary::{Arbitrary, Result, Unstructured};
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 
-use derives::Derive::{self, AsDlpack, AsDlpackMut, Element, FromDlpack, IntoDlpack};
+use derives::Derive::{
+    self, AsDlpack, AsDlpackMut, Element, FromDlpack, FromTensors, IntoDlpack, IntoTensors,
+};
 
 /// A failure prints this, so it holds source text.
 #[derive(Debug)]
@@ -22,8 +24,12 @@ enum Case {
 
 impl<'a> Arbitrary<'a> for Case {
     fn arbitrary(input: &mut Unstructured<'a>) -> Result<Self> {
-        let derives = [IntoDlpack, FromDlpack, AsDlpack, AsDlpackMut, Element];
+        let derives =
+            [IntoDlpack, FromDlpack, AsDlpack, AsDlpackMut, Element, IntoTensors, FromTensors];
         Ok(match derives.get(input.choose_index(derives.len() + 1)?) {
+            Some(&derive @ (IntoTensors | FromTensors)) => {
+                Self::Derive(derive, grammar::draw("@record", input)?)
+            }
             Some(&derive) => Self::Derive(derive, grammar::draw("@item", input)?),
             None => Self::Methods {
                 options: grammar::draw("@method_options", input)?,

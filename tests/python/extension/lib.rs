@@ -16,6 +16,7 @@ mod images;
 mod kept_framework;
 mod kernels;
 mod manual;
+mod records;
 mod results;
 
 use pyo3::prelude::*;
@@ -36,6 +37,7 @@ fn probe(module: &Bound<'_, PyModule>) -> PyResult<()> {
     images::register(module)?;
     kept_framework::register(module)?;
     manual::register(module)?;
+    records::register(module)?;
     results::register(module)?;
     module.add_wrapped(pyo3::wrap_pymodule!(functions::declared))?;
     module.add_wrapped(pyo3::wrap_pymodule!(manual::mylib))?;

@@ -96,3 +96,11 @@ def test_a_callback_gives_rust_the_values_of_a_tracer(transform):
         return jax.pure_callback(call, x, x, vmap_method="sequential")
 
     assert transform(negated)(np.ones((1, 2), np.float32)).tolist() == [[-1, -1]]
+
+
+def test_a_record_names_the_member_that_it_cannot_return():
+    with jax.enable_x64(False):
+        with pytest.raises(TypeError, match="`rows`: expected a dtype that JAX keeps"):
+            probe.record_for_jax([1])
+        with pytest.raises(ValueError, match="`rows` has n = 2, but `sums` has n = 1"):
+            probe.record_for_jax([1, 2])

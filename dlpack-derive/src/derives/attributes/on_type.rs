@@ -273,7 +273,8 @@ pub fn device(setting: Setting<LitStr>, errors: &mut Errors) -> Option<Setting<(
     None
 }
 
-fn bound(text: &LitStr, errors: &mut Errors) -> Option<Vec<WherePredicate>> {
+/// Reads the value of `bound`.
+pub fn bound(text: &LitStr, errors: &mut Errors) -> Option<Vec<WherePredicate>> {
     let parsed = text.parse_with(Punctuated::<WherePredicate, Token![,]>::parse_terminated);
     if parsed.is_err() {
         errors.at(text, "expected what may follow `where`, as in `bound = \"T: Element\"`");

@@ -2,6 +2,7 @@
 
 use super::Job;
 use crate::derives::attributes::Setting;
+use crate::derives::model::Model;
 use crate::derives::syntax::{Ends, rewrite};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
@@ -55,13 +56,18 @@ impl Job<'_> {
 
     /// The type's `check`, as a closure that gives a `Result<(), Failure>`.
     pub(super) fn check(&self) -> Option<TokenStream> {
-        let check = &self.model.options.check.as_ref().filter(|_| self.valid)?.value;
-        let at = Ends::of(check);
-        let value = self.variable("__checked", at.last);
-        let (check, argument) = (quote_spanned!(at.first=> (#check)), at.parenthesize(&value));
-        let verdict = at.call(quote!(Verdict::into_result), quote!(#check #argument));
-        Some(quote!(|#value| #verdict))
+        verdict(self.model).filter(|_| self.valid)
     }
+}
+
+/// Likewise for any model.
+pub fn verdict(model: &Model) -> Option<TokenStream> {
+    let check = &model.options.check.as_ref()?.value;
+    let at = Ends::of(check);
+    let value = Ident::new("__checked", at.last.resolved_at(model.input.ident.span()));
+    let (check, argument) = (quote_spanned!(at.first=> (#check)), at.parenthesize(&value));
+    let verdict = at.call(quote!(Verdict::into_result), quote!(#check #argument));
+    Some(quote!(|#value| #verdict))
 }
 
 /// The value called `name`, or `fallback` if that names only a type.

@@ -30,7 +30,7 @@ impl Job<'_> {
             Derive::FromDlpack => 0,
             Derive::IntoDlpack => 1,
             Derive::AsDlpack => 2,
-            Derive::AsDlpackMut | Derive::Element => return None,
+            _ => return None,
         };
         let (header, the_trait) = (Header::new(self.model), quote!(__dlpack::Container<#derive>));
         self.model.is_generic(quote!(Self)).then(|| header.implement(the_trait, quote!()))

@@ -13,6 +13,7 @@ mod signature;
 mod variants;
 
 pub use checks::Checks;
+pub use expressions::verdict;
 pub use generics::Header;
 pub use requirements::{declare, probes, through};
 

@@ -134,8 +134,11 @@ impl<'m> Metadata<'m> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn match_list(&self, shape: &[i64]) -> Result<(), ErrorKind> {
-        self.signature
-            .match_shape(shape, |slot, size| self.names.get(slot) == Some(&Some(size)))?;
+        // A name with no value stands for a size that was inferred.
+        let agrees = |size, name: &Option<i64>| name.is_none_or(|value| value == size);
+        self.signature.match_shape(shape, |slot, size| {
+            self.names.get(slot).is_some_and(|name| agrees(size, name))
+        })?;
         let Some(stated) = self.rest else { return Ok(()) };
         match shape.get(self.signature.rest_axes(shape.len())) {
             Some(rest) if rest == stated => Ok(()),

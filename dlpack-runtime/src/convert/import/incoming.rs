@@ -115,6 +115,15 @@ impl<S: Source> Incoming<S> {
 }
 
 impl Incoming<ManagedTensor> {
+    /// Ends a [revocable](Self::revocable) import whose value has been given back and dropped.
+    pub(crate) fn revoke(mut self) -> ManagedTensor {
+        self.reclaim_share();
+        if self.taken {
+            self.source.vacate();
+        }
+        self.source
+    }
+
     /// Takes the owner, which covers the descriptor that the tensor had until now.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn take_owner(&mut self) -> Result<Owner, Error> {

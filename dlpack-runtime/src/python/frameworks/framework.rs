@@ -62,7 +62,7 @@ pub struct Framework {
 
 impl Framework {
     pub(crate) const NUMPY: Self = Self::known(Library::Numpy);
-    const PLAIN: Self = Self { library: None, cpu: 0 };
+    pub(in crate::python) const PLAIN: Self = Self { library: None, cpu: 0 };
 
     pub(super) const fn known(library: Library) -> Self {
         Self { library: Some(library), cpu: 0 }

@@ -10,21 +10,19 @@ mod values;
 
 use alloc::boxed::Box;
 use alloc::format;
-use alloc::string::String;
 use alloc::vec::Vec;
 use std::panic::resume_unwind;
 
 use pyo3::exceptions::PyValueError;
-use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyComplex, PyFloat, PyInt, PyList, PyTuple};
 
 pub use self::values::{Later, Passed, later, tuple};
-use super::Framework;
 use super::import::{Receipt, import_tensor};
 use super::once::remember;
 use super::route::{Kind, Library};
+use super::{Framework, errors};
 use crate::error::{Error, error};
 use crate::function::{Argument, Arguments, Call, CallError, Function, Parameter};
 use crate::signature::Sizes;
@@ -230,23 +228,8 @@ fn framework_of(objects: &[Object<'_, '_>]) -> PyResult<Framework> {
     Ok(found.transpose()?.unwrap_or(Framework::NUMPY))
 }
 
-/// Names the parameter in an exception from its import. One that Python code raised is not ours to
-/// reword, so it gets a note.
+/// Names the parameter in an exception from its import.
 #[cold]
 fn blame(py: Python<'_>, function: &Function, parameter: &Parameter, error: PyErr) -> PyErr {
-    let (exception, place) =
-        (error.value(py), format!("cannot call {}: `{}`", function.name, parameter.name));
-    let reword = || -> PyResult<()> {
-        let arguments = exception.getattr(intern!(py, "args"))?;
-        match arguments.extract::<(String,)>() {
-            Ok((text,)) if error.traceback(py).is_none() => {
-                exception.setattr(intern!(py, "args"), (format!("{place}: {text}"),))
-            }
-            _ if exception.hasattr("add_note")? => {
-                exception.call_method1("add_note", (&place,)).map(drop)
-            }
-            _ => Ok(()),
-        }
-    };
-    reword().err().unwrap_or(error)
+    errors::blame(py, &format!("cannot call {}: `{}`", function.name, parameter.name), error)
 }

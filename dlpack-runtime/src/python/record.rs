@@ -1,0 +1,192 @@
+//! A record from a mapping or from an object's attributes, and back as a flat dict.
+
+use alloc::collections::BTreeMap;
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use pyo3::exceptions::PyTypeError;
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyMapping};
+
+use super::errors::{blame, tolerate};
+use super::frameworks::IntoArrays;
+use super::import::import_tensor;
+use super::{Framework, lifecycle};
+use crate::error::{Error, error};
+use crate::record::{ImportRecord, Located, Members, Part, Place, Tensors};
+
+/// Imports a function's argument.
+pub fn extract_record<R: ImportRecord>(object: &Bound<'_, PyAny>) -> PyResult<R> {
+    let mut record = None;
+    import(object, R::NAME, R::PART, &mut |members, located| {
+        members.import(located).map(|value| record = Some(value))
+    })?;
+    Ok(record.expect("the import succeeded"))
+}
+
+fn import(
+    object: &Bound<'_, PyAny>,
+    name: &'static str,
+    record: &'static Part,
+    take: &mut dyn FnMut(&Members, &Located) -> Result<(), Error>,
+) -> PyResult<()> {
+    let mut found = Gathered { name, record, objects: BTreeMap::new() };
+    found.holder(object, &record.find("").unwrap_or(Place::List), "")?;
+    let (names, objects): (Vec<_>, Vec<_>) = found.objects.into_iter().unzip();
+    let located = Located::new(record, &names).map_err(|error| error.during("import", name))?;
+
+    let mut receipts = Vec::from_iter(objects.iter().map(|_| None));
+    let import_one = |(k, receipt): (usize, _)| {
+        let (Some(object), Some((signature, _))) = (&objects[k], located.needs[k]) else {
+            return Ok(None);
+        };
+        import_tensor(object, signature, receipt).map(Some).map_err(|error| {
+            blame(object.py(), &format!("cannot import {name}: `{}`", names[k]), error)
+        })
+    };
+    let tensors: PyResult<Vec<_>> = receipts.iter_mut().enumerate().map(import_one).collect();
+    let outcome = tensors.and_then(|tensors| {
+        let members = Members::new(names, tensors, Some(lifecycle::without_gil));
+        Ok(take(&members, &located).map_err(|error| error.during("import", name))?)
+    });
+    // Every tensor of a refused record has been dropped, so a bare capsule can be used again.
+    for (receipt, object) in receipts.into_iter().zip(&objects).filter(|_| outcome.is_err()) {
+        if let (Some(receipt), Some(object)) = (receipt, object) {
+            receipt.give_back(object);
+        }
+    }
+    outcome
+}
+
+/// What an argument holds, by whole name. The record's [`Part`] bounds the depth of the search.
+struct Gathered<'py> {
+    name: &'static str,
+    record: &'static Part,
+    /// A key that the record lacks has no object, because a mapping may load each from a file.
+    objects: BTreeMap<String, Option<Bound<'py, PyAny>>>,
+}
+
+impl<'py> Gathered<'py> {
+    /// Gathers from the object that stands at a name which the record has.
+    fn object(&mut self, object: Bound<'py, PyAny>, name: String) -> PyResult<()> {
+        match self.record.find(&name) {
+            _ if object.is_none() => Ok(()),
+            Some(Place::Member) => self.add(name, Some(object)),
+            Some(place) => self.holder(&object, &place, &format!("{name}.")),
+            None => Ok(()),
+        }
+    }
+
+    fn holder(&mut self, holder: &Bound<'py, PyAny>, place: &Place, prefix: &str) -> PyResult<()> {
+        match (holder.cast::<PyMapping>(), place) {
+            (Ok(mapping), _) => self.keys(mapping, prefix),
+            (Err(_), Place::Words(words)) => self.attributes(holder, words, prefix),
+            (Err(_), _) => self.items(holder, prefix),
+        }
+    }
+
+    fn keys(&mut self, mapping: &Bound<'py, PyMapping>, prefix: &str) -> PyResult<()> {
+        for key in mapping.try_iter()? {
+            let key = key?;
+            let name = format!("{prefix}{}", key.str()?.to_string_lossy());
+            match self.record.find(&name) {
+                Some(_) if !name.is_empty() => self.object(mapping.get_item(key)?, name)?,
+                _ => self.add(name, None)?,
+            }
+        }
+        Ok(())
+    }
+
+    fn attributes(
+        &mut self,
+        holder: &Bound<'py, PyAny>,
+        words: &[&str],
+        prefix: &str,
+    ) -> PyResult<()> {
+        let mut has_any = false;
+        for word in words {
+            if let Some(object) = holder.getattr_opt(*word)? {
+                has_any = true;
+                self.object(object, format!("{prefix}{word}"))?;
+            }
+        }
+        if has_any {
+            return Ok(());
+        }
+        let first = words.first().unwrap_or(&"");
+        let expected = format!("a mapping, or an object with attributes such as `{first}`");
+        Err(self.wrong_type(holder, &expected, prefix))
+    }
+
+    fn items(&mut self, object: &Bound<'py, PyAny>, prefix: &str) -> PyResult<()> {
+        let Some(items) = tolerate::<PyTypeError, _>(object.py(), object.try_iter())? else {
+            return Err(self.wrong_type(object, "a sequence of records", prefix));
+        };
+        for (index, item) in items.enumerate() {
+            let (before, name) = (self.objects.len(), format!("{prefix}{index}"));
+            self.object(item?, name.clone())?;
+            // The list would otherwise be silently shorter.
+            if self.objects.len() == before {
+                return Err(self.refusal(error!(Name, "expected a member in `{name}`, got none")));
+            }
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, name: String, object: Option<Bound<'py, PyAny>>) -> PyResult<()> {
+        if self.objects.contains_key(&name) {
+            return Err(self.refusal(error!(Name, "got `{name}` twice: pass it once")));
+        }
+        self.objects.insert(name, object);
+        Ok(())
+    }
+
+    fn refusal(&self, error: Error) -> PyErr {
+        error.during("import", self.name).into()
+    }
+
+    #[cold]
+    fn wrong_type(&self, object: &Bound<'_, PyAny>, expected: &str, prefix: &str) -> PyErr {
+        let place = prefix.strip_suffix('.').map(|name| format!("`{name}`: ")).unwrap_or_default();
+        let (record, got) = (self.name, object.get_type().fully_qualified_name());
+        got.map_or_else(
+            |error| error,
+            |got| {
+                PyTypeError::new_err(format!(
+                    "cannot import {record}: {place}expected {expected}, got {got}"
+                ))
+            },
+        )
+    }
+}
+
+fn into_dict(
+    py: Python<'_>,
+    tensors: Tensors,
+    framework: Framework,
+) -> PyResult<Bound<'_, PyDict>> {
+    let dict = PyDict::new(py);
+    for (name, tensor) in tensors {
+        let array = framework.wrap(py, tensor);
+        dict.set_item(&name, array.map_err(|error| blame(py, &format!("`{name}`"), error))?)?;
+    }
+    Ok(dict)
+}
+
+impl IntoArrays for Tensors {
+    fn into_arrays(self, py: Python<'_>, framework: Framework) -> PyResult<Bound<'_, PyAny>> {
+        into_dict(py, self, framework).map(Bound::into_any)
+    }
+}
+
+/// A dict of [`Tensor`](super::Tensor)s, in order.
+impl<'py> IntoPyObject<'py> for Tensors {
+    type Target = PyDict;
+    type Output = Bound<'py, PyDict>;
+    type Error = PyErr;
+
+    fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
+        into_dict(py, self, Framework::PLAIN)
+    }
+}

@@ -1,0 +1,213 @@
+//! Which name fills which member. Only names are read here, and no tensor.
+
+use alloc::collections::BTreeSet;
+use alloc::string::String;
+use alloc::vec::Vec;
+use alloc::{format, vec};
+use core::ops::Range;
+
+use super::Part;
+use crate::convert::import::Fill;
+use crate::error::{Error, error};
+use crate::signature::Signature;
+
+/// How many names a message lists.
+const SHOWN: usize = 3;
+
+/// A [`Part`], as it was found.
+pub(super) enum Node {
+    /// An `Option` with no name.
+    Absent,
+    /// A member: the index of its whole name, and its own name in its record.
+    Tensor(usize, &'static str),
+    /// A record or a `Vec`: what stands before the names in it, and its parts.
+    Group(String, Vec<Node>),
+}
+
+/// Where each member of a record is among some names.
+pub(crate) struct Located {
+    pub(super) root: Node,
+    /// What is asked of the tensor of each name, unless the record lacks the name.
+    pub(crate) needs: Vec<Option<(&'static Signature, Fill)>>,
+}
+
+impl Located {
+    /// `names` are sorted and distinct.
+    pub(crate) fn new(record: &Part, names: &[String]) -> Result<Self, Error> {
+        let (needs, denied) = (vec![None; names.len()], vec![false; names.len()]);
+        let mut search = Search { names, needs, denied, missing: Vec::new() };
+        let root = search.group(record, String::new())?;
+        search.verdict()?;
+        Ok(Self { root, needs: search.needs })
+    }
+}
+
+/// What stands at a name, for a host whose containers may nest at any dot.
+pub(crate) enum Place {
+    Member,
+    /// The indices of a `Vec` follow.
+    List,
+    /// These words may follow.
+    Words(Vec<&'static str>),
+}
+
+impl Part {
+    /// What stands at a name below this part. The empty name is the part itself.
+    pub(crate) fn find(&self, name: &str) -> Option<Place> {
+        // What is left of `whole` after the words `start`.
+        fn after<'a>(start: &str, whole: &'a str) -> Option<&'a str> {
+            match whole.strip_prefix(start)? {
+                rest if rest.is_empty() || start.is_empty() => Some(rest),
+                rest => rest.strip_prefix('.').filter(|rest| !rest.is_empty()),
+            }
+        }
+        let first_word = |name: &'static str| name.split('.').next();
+        match *self {
+            Self::Tensor(..) => name.is_empty().then_some(Place::Member),
+            Self::Optional(inner) => inner.find(name),
+            Self::List(_) if name.is_empty() => Some(Place::List),
+            Self::List(record) => {
+                let index = name.split('.').next().filter(|word| Self::index(word).is_some())?;
+                record.find(after(index, name)?)
+            }
+            Self::Record(fields, _) => {
+                let mut words = Vec::new();
+                for (own, part) in fields {
+                    match after(own, name).and_then(|rest| part.find(rest)) {
+                        Some(Place::Words(inner)) => words.extend(inner),
+                        Some(place) => return Some(place),
+                        None => words.extend(after(name, own).and_then(first_word)),
+                    }
+                }
+                let mut seen = BTreeSet::new();
+                words.retain(|word| seen.insert(*word));
+                (!words.is_empty()).then_some(Place::Words(words))
+            }
+        }
+    }
+
+    /// The index that one segment of a name stands for. One that is too large saturates.
+    fn index(segment: &str) -> Option<usize> {
+        let is_plain = matches!(segment.as_bytes(), [b'0'] | [b'1'..=b'9', ..])
+            && segment.bytes().all(|byte| byte.is_ascii_digit());
+        is_plain.then(|| segment.parse().unwrap_or(usize::MAX))
+    }
+}
+
+struct Search<'n> {
+    names: &'n [String],
+    needs: Vec<Option<(&'static Signature, Fill)>>,
+    /// Whether each name is one that a record with `deny_unknown` lacks.
+    denied: Vec<bool>,
+    missing: Vec<String>,
+}
+
+impl Search<'_> {
+    /// The names that start with `prefix`.
+    fn under(&self, prefix: &str) -> Range<usize> {
+        let start = self.names.partition_point(|name| **name < *prefix);
+        start..start + self.names[start..].partition_point(|name| name.starts_with(prefix))
+    }
+
+    fn field(&mut self, prefix: &str, own: &'static str, part: &Part) -> Result<Node, Error> {
+        let (part, is_optional) = match *part {
+            Part::Optional(inner) => (inner, true),
+            _ => (part, false),
+        };
+        let Part::Tensor(signature, fill) = *part else {
+            let prefix = format!("{prefix}{own}.");
+            let is_absent = is_optional && self.under(&prefix).is_empty();
+            return if is_absent { Ok(Node::Absent) } else { self.group(part, prefix) };
+        };
+        let name = format!("{prefix}{own}");
+        let Ok(index) = self.names.binary_search(&name) else {
+            self.missing.extend((!is_optional).then_some(name));
+            return Ok(Node::Absent);
+        };
+        match self.needs[index].replace((signature, fill)) {
+            None => Ok(Node::Tensor(index, own)),
+            Some(_) => Err(named_twice(&name)),
+        }
+    }
+
+    fn group(&mut self, part: &Part, prefix: String) -> Result<Node, Error> {
+        let mut nodes = Vec::new();
+        match *part {
+            Part::Record(fields, denies_unknown) => {
+                for (own, part) in fields {
+                    nodes.push(self.field(&prefix, own, part)?);
+                }
+                if denies_unknown {
+                    self.under(&prefix).for_each(|index| self.denied[index] = true);
+                }
+            }
+            Part::List(record) => {
+                let (len, missed) = (self.len_of(&prefix)?, self.missing.len());
+                // An empty list is searched too, so that a refusal can name whole members.
+                for index in 0..len.max(1) {
+                    nodes.push(self.group(record, format!("{prefix}{index}."))?);
+                }
+                if len == 0 && self.missing.len() == missed {
+                    self.missing.push(format!("{prefix}0"));
+                }
+            }
+            Part::Tensor(..) | Part::Optional(_) => {}
+        }
+        Ok(Node::Group(prefix, nodes))
+    }
+
+    /// Counts the indices that follow `prefix`. So the names bound the work, whatever the indices are.
+    fn len_of(&self, prefix: &str) -> Result<usize, Error> {
+        let indexed = self.names[self.under(prefix)].iter().filter_map(|name| {
+            let segment = name[prefix.len()..].split('.').next()?;
+            Some((Part::index(segment)?, name))
+        });
+        let indices = BTreeSet::from_iter(indexed.clone().map(|(index, _)| index));
+        let len = indices.iter().zip(0..).take_while(|&(&index, turn)| index == turn).count();
+        match indexed.filter(|&(index, _)| index > len).min() {
+            None => Ok(len),
+            Some((_, name)) => Err(error!(
+                Name,
+                "expected `{prefix}{len}` before `{name}`: number the records from 0, with no gap"
+            )),
+        }
+    }
+
+    fn verdict(&self) -> Result<(), Error> {
+        let unknown = |only_denied: bool| {
+            let is_meant = |&k: &usize| self.needs[k].is_none() && (self.denied[k] || !only_denied);
+            Vec::from_iter((0..self.names.len()).filter(is_meant).map(|k| &*self.names[k]))
+        };
+        let (missing, mut others) = (&self.missing, unknown(true));
+        if missing.is_empty() {
+            let Some(others) = listed(&others) else { return Ok(()) };
+            return Err(error!(Name, "got {others} unknown: pass only the record's own names"));
+        }
+        // A name that is missing has often come under another.
+        if others.is_empty() {
+            others = unknown(false);
+        }
+        let missing = listed(missing).unwrap_or_default();
+        Err(match listed(&others) {
+            None => error!(Name, "expected {missing} missing"),
+            Some(others) => error!(Name, "expected {missing} missing, and got {others} unknown"),
+        })
+    }
+}
+
+/// Says "`a`, which is", or "`a`, `b`, `c` and 2 more, which are".
+fn listed(names: &[impl AsRef<str>]) -> Option<String> {
+    let shown = Vec::from_iter(names.iter().take(SHOWN).map(AsRef::as_ref)).join("`, `");
+    match names.len() {
+        0 => None,
+        1 => Some(format!("`{shown}`, which is")),
+        2..=SHOWN => Some(format!("`{shown}`, which are")),
+        len => Some(format!("`{shown}` and {} more, which are", len - SHOWN)),
+    }
+}
+
+/// A `rename` with dots has met a name in a nested record, which no single derive can see.
+#[cold]
+pub(super) fn named_twice(name: &str) -> Error {
+    error!(Name, "the record has two members that are named `{name}`")
+}
