@@ -141,7 +141,40 @@ impl Model<'_> {
             }
             _ => ty,
         };
-        quote!(#name: #ty)
+        match self.is_required_value(parameter) {
+            true => quote!(#name: #runtime::__private::python::Required<#ty>),
+            false => quote!(#name: #ty),
+        }
+    }
+
+    /// `torch_op` asks for a description by passing one object for every required argument.
+    fn is_required_value(&self, parameter: &Parameter) -> bool {
+        !self.is_method
+            && self.role(parameter) == Role::Value
+            && parameter.options.default.is_none()
+            && !parameter.is_optional()
+    }
+
+    /// What lets `torch_op` find the function, and what a refused call then gives, from its `__error`.
+    fn for_torch(&self) -> (TokenStream, TokenStream) {
+        if self.is_method {
+            return (quote!(), quote!(__dlpack::Err(__error)));
+        }
+        let required = self.passed().filter(|value| self.is_required_value(value));
+        let required = required.map(Parameter::variable);
+        let scalars = self.with_role(Role::Value).map(|value| {
+            let (name, label, scalar) = (value.variable(), value.label(), self.as_scalar(value));
+            let field = self.keeps_its_object(value).then(|| quote!(.value));
+            quote!(#scalar::write(#name #field, #label)?)
+        });
+        let scalars = quote!(|| __dlpack::Ok(__dlpack::Vec::from([#(#scalars),*])));
+        let start = quote! {
+            static __OPERATOR: __dlpack::python::Operator = __dlpack::python::Operator::new();
+            #(let __dlpack::Some(#required) = #required.0 else {
+                return __OPERATOR.describe(__py, __FUNCTION);
+            };)*
+        };
+        (start, quote!(__OPERATOR.after_refusal(__py, __FUNCTION, &__tensors, #scalars, __error)))
     }
 
     fn body(&self) -> TokenStream {
@@ -170,10 +203,15 @@ impl Model<'_> {
         };
         let (description, sizes, invocation) =
             (self.description(), self.passed_sizes(), self.invocation(&finish));
+        let (start, refused) = self.for_torch();
         quote! {
             #description
+            #start
             let (__tensors, __objects) = ([#(#tensors),*], [#(#objects),*]);
-            let mut __call = __dlpack::python::PythonCall::new(__py, __FUNCTION, &__tensors, &__objects, #sizes)?;
+            let mut __call = match __dlpack::python::PythonCall::new(__py, __FUNCTION, &__tensors, &__objects, #sizes) {
+                __dlpack::Ok(__call) => __call,
+                __dlpack::Err(__error) => return #refused,
+            };
             #(let #values = #values.value;)*
             let __value = __call.run(#invocation)?;
             #result

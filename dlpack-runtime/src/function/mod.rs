@@ -127,7 +127,7 @@ impl Parameter {
     }
 
     /// The order in which the type takes a tensor that is made for it.
-    fn order(&self) -> Order {
+    pub(crate) fn order(&self) -> Order {
         let mut layers = core::iter::successors(Some(self.signature), |signature| signature.data);
         match layers.any(|signature| signature.order == Order::ColumnMajor) {
             true => Order::ColumnMajor,

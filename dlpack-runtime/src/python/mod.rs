@@ -46,4 +46,6 @@ mod route;
 pub use arg::Arg;
 pub use export::Tensor;
 pub use frameworks::{Cupy, Framework, Jax, Numpy, Tensorflow, Torch, like};
+#[cfg(feature = "function")]
+pub use function::torch_op;
 pub use import::import_on_stream;

@@ -16,6 +16,7 @@ mod images;
 mod kept_framework;
 mod kernels;
 mod manual;
+mod operators;
 mod records;
 mod results;
 
@@ -38,6 +39,7 @@ fn probe(module: &Bound<'_, PyModule>) -> PyResult<()> {
     kept_framework::register(module)?;
     manual::register(module)?;
     records::register(module)?;
+    operators::register(module)?;
     results::register(module)?;
     module.add_wrapped(pyo3::wrap_pymodule!(functions::declared))?;
     module.add_wrapped(pyo3::wrap_pymodule!(manual::mylib))?;

@@ -4,8 +4,8 @@
 mod devices;
 #[allow(dead_code, reason = "the traced hosts are about to use it")]
 mod outline;
-#[allow(dead_code, reason = "the traced hosts are about to use it")]
 mod symbols;
+mod torch;
 mod values;
 
 use alloc::boxed::Box;
@@ -18,6 +18,7 @@ use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyComplex, PyFloat, PyInt, PyList, PyTuple};
 
+pub use self::torch::{Operator, Required, torch_op};
 pub use self::values::{Later, Passed, later, tuple};
 use super::import::{Receipt, import_tensor};
 use super::once::remember;

@@ -31,12 +31,14 @@ pub(super) struct Inferred<'py> {
 /// is a symbol, a refusal has that call's words too.
 ///
 /// `inputs` has an entry for each tensor that is not an output. `sizes` has those that the caller passed
-/// as numbers, `holds` says which dtypes an output can have, and `agree` compares two sizes.
+/// as numbers, and `symbolic` overrides those that it passed as symbols. `holds` says which dtypes an output
+/// can have, and `agree` compares two sizes.
 pub(super) fn infer<'py>(
     py: Python<'py>,
     function: &Function,
     inputs: &[Option<Outline<'py>>],
     mut sizes: Sizes<'static>,
+    symbolic: &[(&'static str, Vec<Bound<'py, PyAny>>)],
     holds: &dyn Fn(DataType) -> bool,
     agree: Agree<'_, 'py>,
 ) -> PyResult<Inferred<'py>> {
@@ -47,7 +49,8 @@ pub(super) fn infer<'py>(
     let outputs = parameters.iter().filter(|parameter| parameter.is_output);
 
     let mut every_size = inputs.iter().flatten().flat_map(|input| &input.shape);
-    let shapes: Vec<Option<Vec<_>>> = if every_size.all(|size| size.is_instance_of::<PyInt>()) {
+    let are_numbers = symbolic.is_empty() && every_size.all(|size| size.is_instance_of::<PyInt>());
+    let shapes: Vec<Option<Vec<_>>> = if are_numbers {
         for (parameter, input) in present {
             let shape = input.shape.iter().map(|size| size.extract());
             let shape = shape.collect::<PyResult<Vec<i64>>>()?;
@@ -63,6 +66,7 @@ pub(super) fn infer<'py>(
         outputs.clone().map(shape_of).collect::<PyResult<_>>()?
     } else {
         let mut symbols = Symbols::new(py, function, &sizes, agree);
+        symbolic.iter().for_each(|(name, sizes)| symbols.pass(name, sizes));
         present.into_iter().try_for_each(|(parameter, input)| symbols.bind(parameter, input))?;
         symbols.finish()?;
         outputs.clone().map(|output| symbols.shape_of(output)).collect::<PyResult<_>>()?

@@ -44,6 +44,11 @@ impl<'a, 'py> Symbols<'a, 'py> {
         Self { py, function, passed, agree, bound: Vec::new(), waiting: Vec::new() }
     }
 
+    /// Binds a name or a `..name` that the caller passed as symbols.
+    pub(super) fn pass(&mut self, name: &'static str, sizes: &[Size<'py>]) {
+        self.bound.push((name, sizes.into(), name));
+    }
+
     /// Checks a tensor against its parameter, and binds the names of the list.
     pub(super) fn bind(&mut self, parameter: &Parameter, tensor: &Outline<'py>) -> PyResult<()> {
         let (who, entries) = (parameter.name, self.check(parameter, tensor)?);
