@@ -59,5 +59,8 @@ fn mean<T: Float>(values: impl ExactSizeIterator<Item = T>) -> T {
 #[pyo3::pymodule]
 mod kernels {
     #[pymodule_export]
+    use dlpack_runtime::python::torch_op;
+
+    #[pymodule_export]
     use super::{rms_norm, rms_norm_backward};
 }
