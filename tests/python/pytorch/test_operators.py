@@ -9,6 +9,7 @@ import numpy as np
 import probe
 import pytest
 import torch
+import torch._inductor.config
 import twin
 from torch._dynamo.testing import CompileCounterWithBackend
 from torch._subclasses.fake_tensor import FakeTensorMode
@@ -88,6 +89,10 @@ def test_opcheck(operators, name, arguments):
     assert set(results.values()) == {"SUCCESS"}
 
 
+# Trying the vector units and precompiling headers would take most of the time.
+@torch._inductor.config.patch(
+    {"cpp.vec_isa_ok": False, "cpp_cache_precompile_headers": False}
+)
 def test_inductor_serves_every_shape_with_one_graph():
     def model(library, x, weight, state):
         y = library.swiglu(library.rms_norm(x + 1, weight))
