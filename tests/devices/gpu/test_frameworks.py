@@ -231,3 +231,21 @@ def test_the_remedy_for_read_only_memory_in_jax_works(jax, torch, worker):
     with pytest.raises(BufferError, match=r"torch\.from_dlpack\(x\)\.clone\(\)"):
         jax.numpy.from_dlpack(x)
     assert jax.numpy.from_dlpack(torch.from_dlpack(x).clone()).tolist() == [1.0, 2.0]
+
+
+def test_a_function_runs_on_pytorchs_current_stream(torch):
+    with torch.cuda.stream(torch.cuda.Stream()):
+        x = torch.zeros(2, 3, device="cuda")
+        for value in ROUNDS:
+            torch.cuda._sleep(SLOW_CYCLES)
+            out = rust.add_on_stream(x.fill_(value), 10, SLOW_MS)
+            assert (type(out), out.device) == (torch.Tensor, x.device)
+            assert (out * 2).tolist() == [[2 * value + 20] * 3] * 2
+
+
+def test_a_function_runs_on_cupys_current_stream(cupy):
+    with cupy.cuda.Stream(non_blocking=True):
+        for value in ROUNDS:
+            out = rust.add_on_stream(cupy.full(2, value, "float32"), 10, SLOW_MS)
+            assert type(out) is cupy.ndarray
+            assert (out * 2).tolist() == [2 * value + 20] * 2

@@ -93,7 +93,7 @@ def test_managed_memory_is_host_memory_once_it_is_synchronised():
     assert rust.synchronize_and_read(tensor) == VALUES
     assert recorder.take() == ["host waits for 0x70"]
     # Python has had it since, and may have started more work.
-    with pytest.raises(BufferError, match="synchronize"):
+    with pytest.raises(BufferError, match="which a device may be using"):
         rust.read_on_host(tensor)
 
 

@@ -1,5 +1,6 @@
 //! The extension module. Its callers are the tests, which vouch for every address and stream number.
 
+mod function;
 mod worker;
 
 use std::ffi::{c_int, c_void};
@@ -185,6 +186,8 @@ impl Recorder {
 
 #[pymodule]
 mod dlpack_devices {
+    #[pymodule_export]
+    use super::function::{add_on_stream, keep_stream, streams_of};
     #[pymodule_export]
     use super::worker::Worker;
     #[pymodule_export]
