@@ -1,11 +1,14 @@
 //! A Python module whose functions take and return the caller's own arrays.
 
+mod attention;
 mod images;
 mod loader;
 mod rms_norm;
 
 #[pyo3::pymodule]
 mod dlpack_example {
+    #[pymodule_export]
+    use crate::attention::attention;
     #[pymodule_export]
     use crate::images::{blur, grayscale};
     #[pymodule_export]

@@ -38,11 +38,15 @@ def test_bad_arguments_are_refused():
     x = torch.ones(2, 3)
     with pytest.raises(BufferError, match="detach"):
         rms_norm_forward(sample(3), 0.0)
-    with pytest.raises(TypeError, match="F64: expected float64"):
+    with pytest.raises(TypeError, match="expected float32 or float64, got int32"):
         rms_norm(x.int())
-    with pytest.raises(ValueError, match="at least one axis"):
+    with pytest.raises(
+        ValueError, match=r"expected float32\[..batch, d\], got float32\[\]"
+    ):
         rms_norm(torch.tensor(1.0))
-    with pytest.raises(ValueError, match=r"\[2, 3\] like `x`, got \[3, 2\]"):
+    with pytest.raises(ValueError, match="`x` has d = 3, but `grad` has d = 2"):
         rms_norm_backward(x.T, x, 0.0)
-    with pytest.raises(TypeError, match="the dtype of `x`"):
+    with pytest.raises(
+        TypeError, match="`x` has T = float32, but `grad` has T = float64"
+    ):
         rms_norm_backward(x.double(), x, 0.0)

@@ -51,9 +51,11 @@ def test_bad_arguments_are_refused_and_stay_usable():
     image = PHOTO.copy()
     with pytest.raises(TypeError, match=r"uint8\[height, width, 3\], got float32"):
         blur(image.astype(np.float32))
-    with pytest.raises(ValueError, match=r"\[160, 180\] pixels like `image`"):
+    with pytest.raises(
+        ValueError, match="`out` has height = 5, but `image` has height = 160"
+    ):
         blur(image, out=image[:5].copy())
-    with pytest.raises(BufferError, match="'out'"):
+    with pytest.raises(BufferError, match="`out` is written, and shares memory"):
         blur(image, out=image)
     with pytest.raises(BufferError, match="writable"):
         blur(image, out=jnp.array(image))
@@ -65,5 +67,5 @@ def test_the_script_runs(capsys):
     images.main()
     printed = capsys.readouterr().out
     assert "ndarray uint8[240, 320, 3]" in printed
-    assert "TypeError: cannot import Image" in printed
-    assert "BufferError: cannot import Canvas" in printed
+    assert "TypeError: cannot call blur: `image`" in printed
+    assert "BufferError: cannot call blur: `out`" in printed
