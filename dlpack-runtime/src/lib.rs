@@ -90,6 +90,7 @@
 //! | [Attributes](manual::attributes) | shapes, strides, copies, run-time dtypes, checks, enums and builders |
 //! | [Storage and elements](manual::storage) | what the `data` may be, and what it may hold |
 //! | [Python](manual::python) | arguments, results, errors, aliasing and threads |
+//! | [Functions](manual::functions) | a function over several tensors, bound by their shapes |
 //! | [Frameworks](manual::frameworks) | what each Python framework shares, copies or refuses |
 //! | [Coming from rust-numpy](manual::rust_numpy) | the same jobs, done with this crate |
 //! | [JAX, PyTorch and TVM FFI](manual::hosts) | one function under `jax.jit`, under `torch.compile` and from TVM |
@@ -114,6 +115,7 @@
 //! | --- | --- |
 //! | `std` (default) | vector copies chosen at run time, and deleters that contain a panic. Without it the crate is `no_std` with `alloc` |
 //! | `derive` (default) | the macros |
+//! | `function` | the attribute `dlpack_function` |
 //! | `python` | the module `python`: arguments and results for PyO3 |
 //! | `ndarray`, `nalgebra`, `image`, `arrow`, `bytes`, `safetensors`, `candle`, `ort`, `cudarc` | conversions for that library's types |
 //! | `half`, `num-complex`, `rgb` | their types as elements |
@@ -239,6 +241,9 @@ pub mod prelude {
 /// # Ok::<(), Error>(())
 /// ```
 pub mod bounds {
+    #[cfg(feature = "function")]
+    #[doc(inline)]
+    pub use crate::__private::NoValue;
     #[doc(inline)]
     pub use crate::__private::{
         Adopt, CopyIn, Failure, FromIntegers, Given, Importable, Integer, Integers, IsGiven,

@@ -15,11 +15,11 @@ mod rules;
 mod runner;
 
 use crate::derives::errors::Errors;
-use model::Model;
+use model::{Model, Role};
 use options::FunctionOptions;
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
-use syn::{Attribute, FnArg, ImplItem, Item, ItemFn, ItemImpl, Signature};
+use syn::{Attribute, FnArg, ImplItem, Item, ItemFn, ItemImpl, Pat, Signature, parse_quote};
 
 pub fn expand(options: TokenStream, item: TokenStream) -> TokenStream {
     let mut errors = Errors::default();
@@ -29,7 +29,7 @@ pub fn expand(options: TokenStream, item: TokenStream) -> TokenStream {
         Ok(Item::Impl(block)) => methods(block, &options, &mut errors),
         Ok(_) => {
             let message = "`#[dlpack_function]` goes on a function, or above the `#[pymethods]` of an `impl` block";
-            errors.at(syn::Ident::new("dlpack_function", Span::call_site()), message);
+            errors.at(Ident::new("dlpack_function", Span::call_site()), message);
             item
         }
         // rustc reports it.
@@ -56,6 +56,7 @@ fn free_function(
         (None, true) => invoke::with_no_host(&model),
         (None, false) => TokenStream::new(),
     };
+    mark_used(&passed_sizes(&model), &mut function.sig);
     strip(&mut function.attrs, &mut function.sig);
     quote!(#function #binding)
 }
@@ -78,11 +79,28 @@ fn methods(mut block: ItemImpl, options: &FunctionOptions, errors: &mut Errors) 
         if errors.is_empty() {
             entries.extend(python::method(&model));
         }
+        mark_used(&passed_sizes(&model), &mut method.sig);
         strip(&mut method.attrs, &mut method.sig);
     }
     block.items.push(ImplItem::Verbatim(entries));
     let class = &block.self_ty;
     quote!(impl #class { #(#plain)* } #block)
+}
+
+/// The parameters that the caller passes, and that a list names.
+fn passed_sizes(model: &Model) -> Vec<Ident> {
+    let names = model.with_role(Role::Value).map(|value| value.name);
+    names.filter(|name| model.names().slot(name).is_some()).cloned().collect()
+}
+
+/// The list uses such a parameter though the body may not, and an underscore would rename it for callers.
+fn mark_used(names: &[Ident], signature: &mut Signature) {
+    for input in &mut signature.inputs {
+        let FnArg::Typed(typed) = input else { continue };
+        if matches!(&*typed.pat, Pat::Ident(pattern) if names.contains(&pattern.ident)) {
+            typed.attrs.push(parse_quote!(#[allow(unused_variables)]));
+        }
+    }
 }
 
 fn has_options(signature: &Signature) -> bool {

@@ -2,6 +2,7 @@
 
 use crate::derives::errors::Errors;
 use crate::derives::model::{Entry, Kind, Model};
+use crate::derives::shared_lists::{EARLY_ELEMENT, TWO_RESTS};
 
 pub fn check(model: &Model, errors: &mut Errors) {
     strides_name_each_axis(model, errors);
@@ -29,21 +30,14 @@ fn strides_name_each_axis(model: &Model, errors: &mut Errors) {
 
 fn one_rest(entries: &[Entry], errors: &mut Errors) {
     for entry in entries.iter().filter(|entry| entry.is_rest).skip(1) {
-        errors.at(
-            &entry.tokens,
-            "nothing says where one run of axes ends and the next begins; \
-             keep one entry with `..`, and list the other axes one by one",
-        );
+        errors.at(&entry.tokens, TWO_RESTS);
     }
 }
 
 fn element_is_last(entries: &[Entry], errors: &mut Errors) {
     let Some((_, earlier)) = entries.split_last() else { return };
     for entry in earlier.iter().filter(|entry| entry.kind == Kind::Element) {
-        errors.at(
-            &entry.tokens,
-            "an element's axes come last; move `..element` to the end of the list",
-        );
+        errors.at(&entry.tokens, EARLY_ELEMENT);
     }
 }
 

@@ -1,0 +1,24 @@
+use dlpack_runtime::dlpack_function;
+
+#[dlpack_function]
+fn f(
+    #[dlpack(shape = [n])] x: &[u8],
+    #[dlpack(shape = [n], output)] out: &mut [u8],
+) -> usize {
+    out.copy_from_slice(x);
+    x.len()
+}
+
+fn main() {}
+
+// advice: return `()`
+// -  -> usize
+// +
+// - x.len()
+// +
+#[test]
+fn mended() {
+    let mut out = [0_u8; 2];
+    f(&[1, 2], &mut out);
+    assert_eq!(out, [1, 2]);
+}
