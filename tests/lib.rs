@@ -10,12 +10,15 @@ macro_rules! pages {
 }
 
 pages! {
+    #[cfg(feature = "python")]
     Readme = "../README.md";
     Attributes = "../docs/attributes.md";
     Storage = "../docs/storage.md";
     Safety = "../docs/safety.md";
     #[cfg(feature = "python")]
     Python = "../docs/python.md";
+    #[cfg(feature = "python")]
+    Functions = "../docs/functions.md";
     #[cfg(feature = "python")]
     RustNumpy = "../docs/rust-numpy.md";
 }

@@ -10,12 +10,13 @@ macro_rules! pages {
     ($($page:ident = $file:literal,)*) => {$(
         #[doc = links!(
             "attributes" "storage" "python" "frameworks" "adapters" "devices" "safety"
-            "hosts" "performance" "architecture" "rust_numpy"
+            "functions" "hosts" "performance" "architecture" "rust_numpy"
             "adapters#adding-an-adapter"
             "attributes#a-run-time-dtype"
             "attributes#expressions"
             "attributes#lists"
             "devices#streams"
+            "adapters#versions"
             "python#errors"
             "python#keeping-a-callers-buffer"
             "python#the-tensor-object"
@@ -35,6 +36,7 @@ pages! {
     attributes = "attributes.md",
     storage = "storage.md",
     python = "python.md",
+    functions = "functions.md",
     frameworks = "frameworks.md",
     hosts = "hosts.md",
     adapters = "adapters.md",
