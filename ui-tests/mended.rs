@@ -15,7 +15,7 @@ mod twins {
 /// What a twin's test has in scope, beside the runtime. A ramp holds 0, 1, 2 and so on.
 mod support {
     use dlpack_runtime::{AsDlpack, Element, FromDlpack, IntoDlpack, ManagedTensor, TensorView};
-    use dlpack_runtime::{Device, DeviceBuffer, Stream};
+    use dlpack_runtime::{Device, DeviceBuffer, FromTensors, IntoTensors, Stream, Tensors};
     use std::fmt::Debug;
 
     pub trait Number: Element + From<u8> + PartialEq + Debug {}
@@ -72,5 +72,18 @@ mod support {
         let value = imported::<V, T>(shape);
         assert_ramp::<T>(value.as_dlpack().unwrap(), shape);
         value
+    }
+
+    /// Asserts that `R` imports `float32` ramps of these names and shapes, and exports the same.
+    #[track_caller]
+    pub fn record_crosses<R: FromTensors + IntoTensors>(shapes: &[(&str, &[u8])]) -> R {
+        let ramps =
+            || Tensors::from_iter(shapes.iter().map(|&(name, shape)| (name, ramp::<f32>(shape))));
+        let tensors = R::from_tensors(ramps()).unwrap().into_tensors().unwrap();
+        assert_eq!(tensors.len(), shapes.len());
+        for (name, shape) in shapes {
+            assert_ramp::<f32>(tensors.get(name).unwrap().view(), shape);
+        }
+        R::from_tensors(ramps()).unwrap()
     }
 }

@@ -5,14 +5,15 @@ pub use core::option::Option;
 pub use core::primitive::str;
 
 use alloc::boxed::Box;
+use core::marker::PhantomData;
 
 use super::Probe;
 use crate::convert::{Integer, Integers, integer};
 use crate::error::{Error, Rejected};
 pub use crate::record::how::{Copied, Listed, Nested, Optional, Shared};
 pub use crate::record::{
-    Ending, Export, ExportRecord, Found, FromTensors, ImportRecord, IntoTensors, Part, Tensors,
-    from_tensors, into_tensors,
+    ComesApart, Ending, Export, ExportRecord, Found, FromTensors, ImportRecord, IntoTensors, Part,
+    Tensors, from_tensors, into_tensors,
 };
 use crate::signature::Sizes;
 pub use crate::{__impl_record_from_py as impl_from_py, __impl_record_into_py as impl_into_py};
@@ -45,23 +46,8 @@ pub fn set_rest<S: Integers>(
 
 #[allow(drop_bounds, reason = "the impl itself is what keeps a field from moving out")]
 impl<T: Drop> Probe<T> {
-    pub const DROPPING: ImplementsDrop = ImplementsDrop;
+    pub const DROPPING: PhantomData<T> = PhantomData;
 }
-
-/// What a probe answers for a type with an impl of `Drop`.
-pub struct ImplementsDrop;
-
-/// What it answers for any other.
-#[diagnostic::on_unimplemented(
-    message = "a record cannot implement `Drop`, because each member leaves as a tensor of its own; move the impl to a member's type",
-    label = "this type implements `Drop`"
-)]
-pub trait ComesApart: Sized {
-    fn comes_apart(self) {}
-}
-
-#[diagnostic::do_not_recommend]
-impl ComesApart for () {}
 
 // Without the feature these two write nothing, and `check::has_python_feature` says why.
 #[cfg(not(feature = "python"))]

@@ -26,6 +26,9 @@ pub type Ending<'a, T> = Box<dyn FnOnce(&mut Option<Tensors>) -> Option<T> + 'a>
     note = "add `#[derive(IntoTensors)]` to the type"
 )]
 pub trait ExportRecord: Sized {
+    /// The compile-time checks that depend on its parameters.
+    const CHECKS: () = ();
+
     /// Takes the record apart, and stages each member.
     fn stage<'a>(self, export: &mut Export) -> Ending<'a, Self>
     where

@@ -97,6 +97,19 @@ pub enum Part {
     List(&'static Part),
 }
 
+/// Holds for what a probe answers of a record, unless that implements `Drop`.
+#[diagnostic::on_unimplemented(
+    message = "a record cannot implement `Drop`, because each member leaves as a tensor of its own; move the impl to a member's type",
+    label = "this type implements `Drop`"
+)]
+pub trait ComesApart {
+    /// Does nothing.
+    fn holds(&self) {}
+}
+
+#[diagnostic::do_not_recommend]
+impl ComesApart for () {}
+
 /// How a field crosses. Its type alone cannot say, as a `Vec` may hold elements or records.
 pub mod how {
     /// A member that adopts its tensor.

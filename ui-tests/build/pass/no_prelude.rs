@@ -82,6 +82,25 @@ impl ::core::convert::From<Image> for Flat {
     }
 }
 
+#[derive(dl::IntoTensors, dl::FromTensors)]
+#[dlpack(check = accept)]
+struct Record {
+    #[dlpack(shape = [..batch, n + 1], copy)]
+    values: ::core::option::Option<::std::vec::Vec<u8>>,
+    #[dlpack(nested)]
+    inner: ::std::vec::Vec<Inner>,
+    batch: ::core::option::Option<[u32; 1]>,
+    #[dlpack(shape = [n])]
+    flat: dl::Buffer<u8>,
+    #[dlpack(default)]
+    frame: u64,
+}
+
+#[derive(dl::IntoTensors, dl::FromTensors)]
+struct Inner {
+    either: Either,
+}
+
 fn main() {
     let image = Image::builder().pixels(dl::BufferMut::zeroed(6)).height(2);
     let image = image.device(dl::Device::CPU).build().unwrap();

@@ -6,6 +6,7 @@
 #![deny(clippy::all, clippy::pedantic, clippy::nursery)]
 
 use dlpack_runtime::{AsDlpack, AsDlpackMut, Buffer, Device, Element, FromDlpack, IntoDlpack};
+use dlpack_runtime::{FromTensors, IntoTensors};
 use std::marker::PhantomData;
 
 const CHANNELS: usize = 3;
@@ -61,6 +62,33 @@ pub enum Input {
     },
 }
 
+/// Holds several tensors.
+#[derive(Debug, IntoTensors, FromTensors)]
+#[dlpack(deny_unknown, check = Self::is_ready)]
+pub struct Scene<T: Element> {
+    #[dlpack(shape = [_, width, CHANNELS])]
+    image: Image,
+    #[dlpack(shape = [..batch, width + 1], cast)]
+    edges: Option<Buffer<T>>,
+    #[dlpack(nested, rename = "scene.parts")]
+    parts: Option<Vec<Part>>,
+    batch: Option<Vec<usize>>,
+    #[dlpack(default = true)]
+    is_ready: bool,
+}
+
+/// Is private, in a public record.
+#[derive(Debug, IntoTensors, FromTensors)]
+struct Part {
+    values: Buffer<u8>,
+}
+
+impl<T: Element> Scene<T> {
+    fn is_ready(&self) -> Result<(), &'static str> {
+        self.is_ready.then_some(()).ok_or("it is not ready")
+    }
+}
+
 /// Converts each type once.
 ///
 /// # Panics
@@ -70,6 +98,11 @@ pub fn main() {
     let image = Image::builder().pixels(Buffer::zeroed(2)).height(1).width(2).device(Device::CPU);
     let tensor = image.build().unwrap().into_dlpack().unwrap();
     assert!(matches!(Input::from_dlpack(tensor), Ok(Input::Image(_))));
+
+    let image = Image::builder().pixels(Buffer::zeroed(2)).height(1).width(2).device(Device::CPU);
+    let image = image.build().unwrap();
+    let scene = Scene::<f32> { image, edges: None, parts: None, batch: None, is_ready: false };
+    assert!(Scene::<f32>::from_tensors(scene.into_tensors().unwrap()).unwrap().is_ready);
 
     let mut values = [0_i16; 6];
     let mut rows = Rows::<'_, i16>::builder().values(&mut values).build().unwrap();

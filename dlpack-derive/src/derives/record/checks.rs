@@ -55,10 +55,8 @@ impl<'a> Job<'a> {
     /// A statement that fails if the record implements `Drop`. It is a matter of types, so it also
     /// judges a generic record, and rustc then says nothing of moving out of the fields.
     pub(super) fn has_no_drop(&self) -> TokenStream {
-        let at = Ends::of(&self.record.model.input.ident);
-        let answer = quote_spanned!(at.first=> __dlpack::Probe::<Self>::DROPPING);
-        let check = at.call(quote!(record::ComesApart::comes_apart), answer);
-        quote!(#check;)
+        let at = self.record.model.input.ident.span();
+        quote_spanned!(at=> __dlpack::record::ComesApart::holds(&__dlpack::Probe::<Self>::DROPPING);)
     }
 
     pub(super) fn checks(&self) -> Checks<'a> {

@@ -14,10 +14,18 @@ impl Job<'_> {
             Role::Rest => Some(quote!(__dlpack::Integers)),
             Role::LeftOut => None,
         });
-        let checks = (!generic_checks.is_empty()).then(|| quote!(const { #generic_checks };));
+        // The public method names them too, so that a failed check is traced to the user's call.
+        let (constant, checks) = match generic_checks.is_empty() {
+            true => (quote!(), quote!()),
+            false => (
+                quote!(const CHECKS: () = { #generic_checks };),
+                quote!(let () = <Self as __dlpack::record::ExportRecord>::CHECKS;),
+            ),
+        };
         let (name, stage) =
             (self.record.model.name(), if self.valid { self.stage() } else { quote!(loop {}) });
         let record = header.implement(quote!(__dlpack::record::ExportRecord), quote! {
+            #constant
             fn stage<'__a>(self, __export: &mut __dlpack::record::Export) -> __dlpack::record::Ending<'__a, Self>
             where
                 Self: '__a,
@@ -30,6 +38,7 @@ impl Job<'_> {
             quote!(__dlpack::record::IntoTensors),
             quote! {
                 fn into_tensors(self) -> __dlpack::record::Exported<Self> {
+                    #checks
                     __dlpack::record::into_tensors(self, #name)
                 }
             },

@@ -44,6 +44,7 @@ impl Job<'_> {
         );
         let public = header.implement(quote!(__dlpack::record::FromTensors), quote! {
             fn from_tensors(__tensors: __dlpack::record::Tensors) -> __dlpack::record::Imported<Self> {
+                let _ = <Self as __dlpack::record::ImportRecord>::PART;
                 __dlpack::record::from_tensors(__tensors)
             }
         });
