@@ -18,7 +18,9 @@ LOSES_WRITES = re.compile(r"copy|convert|astype|asarray|move ")
 def remedy(function, *arguments):
     with pytest.raises((TypeError, BufferError, ValueError)) as refusal:
         function(*arguments)
-    message = re.sub(r"^cannot import [^:]*: ", "", str(refusal.value))
+    # PyO3 0.28 puts the argument's name first.
+    prefix = r"^(argument '\w+': )?cannot import [^:]*: "
+    message = re.sub(prefix, "", str(refusal.value))
     assert not RUST.search(message), message
     return message.rpartition(": ")[2]
 
