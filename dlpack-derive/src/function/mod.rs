@@ -8,6 +8,7 @@ mod checks;
 mod describe;
 mod help;
 mod invoke;
+mod jax;
 mod model;
 mod options;
 mod python;

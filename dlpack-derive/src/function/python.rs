@@ -65,7 +65,11 @@ impl Model<'_> {
             has_doc.then(String::new).into_iter().chain(self.help()).map(|line| format!(" {line}"));
 
         let receiver = self.signature.receiver().into_iter();
-        let parameters = self.passed().map(|parameter| self.declare(parameter));
+        let parameters = self.passed().map(|parameter| {
+            let (attribute, declaration) =
+                (self.refuses_tracers(parameter), self.declare(parameter));
+            quote!(#attribute #declaration)
+        });
         let result = match self.is_constructor() {
             true => quote!(Self),
             false => quote!(#pyo3::Bound<'__py, #pyo3::PyAny>),
@@ -118,7 +122,7 @@ impl Model<'_> {
     }
 
     /// Whether a value may be an array or a record, whose framework the results may take.
-    fn keeps_its_object(&self, parameter: &Parameter) -> bool {
+    pub fn keeps_its_object(&self, parameter: &Parameter) -> bool {
         let plain = [
             "bool", "String", "f32", "f64", "i8", "i16", "i32", "i64", "isize", "u8", "u16", "u32",
             "u64", "usize",
@@ -155,6 +159,16 @@ impl Model<'_> {
             && !parameter.is_optional()
     }
 
+    /// A closure that gives the passed values to a host that traces.
+    pub fn scalars(&self) -> TokenStream {
+        let scalars = self.with_role(Role::Value).map(|value| {
+            let (name, label, scalar) = (value.variable(), value.label(), self.as_scalar(value));
+            let field = self.keeps_its_object(value).then(|| quote!(.value));
+            quote!(#scalar::write(#name #field, #label)?)
+        });
+        quote!(|| __dlpack::Ok(__dlpack::Vec::from([#(#scalars),*])))
+    }
+
     /// What lets `torch_op` find the function, and what a refused call then gives, from its `__error`.
     fn for_torch(&self) -> (TokenStream, TokenStream) {
         if self.is_method {
@@ -162,12 +176,7 @@ impl Model<'_> {
         }
         let required = self.passed().filter(|value| self.is_required_value(value));
         let required = required.map(Parameter::variable);
-        let scalars = self.with_role(Role::Value).map(|value| {
-            let (name, label, scalar) = (value.variable(), value.label(), self.as_scalar(value));
-            let field = self.keeps_its_object(value).then(|| quote!(.value));
-            quote!(#scalar::write(#name #field, #label)?)
-        });
-        let scalars = quote!(|| __dlpack::Ok(__dlpack::Vec::from([#(#scalars),*])));
+        let scalars = self.scalars();
         let start = quote! {
             static __OPERATOR: __dlpack::python::Operator = __dlpack::python::Operator::new();
             #(let __dlpack::Some(#required) = #required.0 else {
@@ -204,12 +213,14 @@ impl Model<'_> {
         let (description, sizes, invocation) =
             (self.description(), self.passed_sizes(), self.invocation(&finish));
         let (start, refused) = self.for_torch();
+        let tracer_arm = self.tracer_arm();
         quote! {
             #description
             #start
             let (__tensors, __objects) = ([#(#tensors),*], [#(#objects),*]);
             let mut __call = match __dlpack::python::PythonCall::new(__py, __FUNCTION, &__tensors, &__objects, #sizes) {
                 __dlpack::Ok(__call) => __call,
+                #tracer_arm
                 __dlpack::Err(__error) => return #refused,
             };
             #(let #values = #values.value;)*

@@ -109,7 +109,7 @@ pub struct Parameter {
     /// Whether the function writes to it: in place, or as an output.
     pub(crate) is_written: bool,
     pub(crate) is_output: bool,
-    casts: Option<CastsInto>,
+    pub(crate) casts: Option<CastsInto>,
 }
 
 impl Parameter {

@@ -78,3 +78,9 @@ const _: () = {
     __impl_from_py!([T: Element, D: Dimension] [ArrayHandleMut<T, D>] []);
     __impl_into_py!([T: Element, D: Dimension] [ArrayHandleMut<T, D>] []);
 };
+
+/// What a function's entry calls when a tensor is one of JAX's tracers.
+#[cfg(feature = "function")]
+pub mod jax {
+    pub use crate::python::function::jax::{Target, constant, eager_only, is_for_a_tracer, trace};
+}

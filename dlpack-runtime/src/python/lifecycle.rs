@@ -103,6 +103,22 @@ pub(super) fn without_gil(wait: &mut (dyn FnMut() + Send)) {
     unsafe { Python::attach_unchecked(|py| py.detach(wait)) };
 }
 
+/// Runs a user's code that a framework has called back, with the GIL released and PyO3 aware of that.
+///
+/// The framework may have released the GIL above a Rust frame, where PyO3 would take it to be held. It
+/// gives `None` if the thread is Python's, and can no longer take the GIL to put that right.
+#[cfg(feature = "function")]
+pub(super) fn detached<R: Send>(work: impl FnOnce() -> R + Send) -> Option<R> {
+    let Some(thread) = thread_state() else { return Some(work()) };
+    if !is_running() || is_stranger(thread) {
+        return None;
+    }
+    // SAFETY: it is this thread's state, and the interpreter is running.
+    let _gil = unsafe { Gil::ensure(thread) };
+    // SAFETY: this thread holds the GIL, so attaching only brings PyO3's record up to date.
+    Some(unsafe { Python::attach_unchecked(|py| py.detach(work)) })
+}
+
 /// Drops what other threads have left. Every import and export starts here.
 #[inline]
 pub(super) fn catch_up(py: Python<'_>) -> PyResult<()> {

@@ -1,5 +1,6 @@
 //! Values that are looked up in Python once, and then remembered.
 
+use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 
@@ -16,4 +17,16 @@ pub(super) fn remember<'a, T>(
         Some(value) => Ok(value),
         None => find().map(|value| cell.get_or_init(py, || value)),
     }
+}
+
+/// Where the extension modules of a process leave what they share.
+pub(super) fn interpreter_dictionary(py: Python<'_>) -> PyResult<Bound<'_, PyAny>> {
+    // SAFETY: the thread is attached, so it has an interpreter.
+    let interpreter = unsafe { pyo3::ffi::PyInterpreterState_Get() };
+    // SAFETY: `interpreter` is the live interpreter of this thread.
+    let dict = unsafe { pyo3::ffi::PyInterpreterState_GetDict(interpreter) };
+    // SAFETY: `dict` is null or a reference that the interpreter keeps.
+    unsafe { Bound::from_borrowed_ptr_or_opt(py, dict) }.ok_or_else(|| {
+        PyRuntimeError::new_err("the interpreter has no dictionary to share claims in")
+    })
 }

@@ -19,6 +19,7 @@ mod manual;
 mod operators;
 mod records;
 mod results;
+mod traced;
 
 use pyo3::prelude::*;
 
@@ -41,6 +42,7 @@ fn probe(module: &Bound<'_, PyModule>) -> PyResult<()> {
     records::register(module)?;
     operators::register(module)?;
     results::register(module)?;
+    traced::register(module)?;
     module.add_wrapped(pyo3::wrap_pymodule!(functions::declared))?;
     module.add_wrapped(pyo3::wrap_pymodule!(manual::mylib))?;
     module.add_class::<dlpack_runtime::python::Tensor>()?;

@@ -7,14 +7,13 @@ use core::ffi::CStr;
 use core::ptr::NonNull;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::PyCapsule;
 
 use super::spans::Span;
 use super::table::{Entry, Table};
-use crate::python::once::remember;
+use crate::python::once::{interpreter_dictionary, remember};
 
 /// Both the dictionary key and the capsule's name.
 const NAME: &CStr = c"dlpack_runtime.claims";
@@ -68,16 +67,8 @@ impl Registry {
     fn find_or_publish(py: Python<'_>) -> PyResult<&'static Self> {
         // SAFETY: `OURS` is a static, and Python never unloads an extension module.
         let ours = unsafe { PyCapsule::new_with_pointer(py, NonNull::from(&OURS).cast(), NAME) }?;
-        // SAFETY: the thread is attached, so it has an interpreter.
-        let interpreter = unsafe { pyo3::ffi::PyInterpreterState_Get() };
-        // SAFETY: `interpreter` is the live interpreter of this thread.
-        let dict = unsafe { pyo3::ffi::PyInterpreterState_GetDict(interpreter) };
-        // SAFETY: `dict` is null or a reference that the interpreter keeps.
-        let dict = unsafe { Bound::from_borrowed_ptr_or_opt(py, dict) }.ok_or_else(|| {
-            PyRuntimeError::new_err("the interpreter has no dictionary to share claims in")
-        })?;
         // `setdefault` is atomic, so modules that race agree on the winner.
-        let first = dict.call_method1("setdefault", (NAME, ours))?;
+        let first = interpreter_dictionary(py)?.call_method1("setdefault", (NAME, ours))?;
         let first = first.cast_into::<PyCapsule>()?.pointer_checked(Some(NAME))?;
         // SAFETY: a capsule of this name points to a static that starts with the fields of version
         // 1.

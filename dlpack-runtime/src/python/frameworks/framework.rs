@@ -64,7 +64,7 @@ impl Framework {
     pub(crate) const NUMPY: Self = Self::known(Library::Numpy);
     pub(in crate::python) const PLAIN: Self = Self { library: None, cpu: 0 };
 
-    pub(super) const fn known(library: Library) -> Self {
+    pub(in crate::python) const fn known(library: Library) -> Self {
         Self { library: Some(library), cpu: 0 }
     }
 

@@ -2,7 +2,7 @@
 //! releases the GIL for the run, and gives the results back in the caller's framework.
 
 mod devices;
-#[allow(dead_code, reason = "the traced hosts are about to use it")]
+pub(crate) mod jax;
 mod outline;
 mod symbols;
 mod torch;
