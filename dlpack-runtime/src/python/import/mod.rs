@@ -56,7 +56,10 @@ pub(super) fn import_tensor(
     match numpy::Api::array(object).and_then(Array::describe_usual) {
         // SAFETY: an array keeps its memory alive, and the descriptor has its flag.
         Some(descriptor) => unsafe { adopt(object, descriptor, ()) },
-        None => import(object, signature, receipt),
+        None => match import(object, signature, receipt) {
+            Err(refusal) if signature.casts => numbers::instead_of(refusal, object, signature),
+            tensor => tensor,
+        },
     }
 }
 
