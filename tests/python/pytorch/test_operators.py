@@ -181,6 +181,8 @@ def test_vmap_writes_only_to_what_it_maps_over(axis):
     assert_close(weights, -gradient)
     with pytest.raises(ValueError, match="`velocity` is written, but `vmap` does not"):
         torch.vmap(step, (axis, None, axis))(weights, torch.zeros(3), gradient)
+    with pytest.raises(BufferError, match="`gradient` requires grad"):
+        torch.vmap(step, axis)(weights, torch.zeros(3, 3), Parameter(gradient))
 
 
 @pytest.mark.parametrize("prepare", [lambda function: function, traced])
@@ -295,6 +297,17 @@ def test_what_no_operator_takes_stays_refused():
         twin.rms_norm(x, x[:3])
     with pytest.raises(Exception, match="unexpected keyword argument 'epsilon'"):
         traced(lambda: twin.rms_norm(x, x, epsilon=1.0))()
+
+
+def test_a_function_with_no_operator_names_torch_op():
+    x = Parameter(torch.ones(4))
+    with pytest.raises(BufferError, match="pass it to the `torch_op` of its module"):
+        twin.own_address(x)
+    with pytest.raises(TypeError) as caught:
+        twin.own_address(torch.ones(4).double())
+    assert not hasattr(caught.value, "__notes__")
+    twin.torch_op(twin.own_address)
+    assert twin.own_address(x).shape == (2,)
 
 
 def test_only_a_function_that_an_operator_can_be_is_taken():

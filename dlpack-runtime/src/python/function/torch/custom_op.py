@@ -7,7 +7,6 @@ import threading
 
 import torch
 from torch.autograd import forward_ad
-from torch.fx.experimental.symbolic_shapes import GuardOnDataDependentSymNode
 
 # Dynamo takes one substitute for each function, and raises at a second.
 OPERATORS = {}
@@ -58,6 +57,8 @@ def define(function, description):
     def batched(info, axes, *args):
         arguments, axes = by_name(args, {}), dict(zip(names, axes))
         axes = {name: axes[name] for name in tensors if axes.get(name) is not None}
+        if written:
+            check_no_gradient(title, tensors, arguments)
         for name in written:
             if name not in axes and arguments[name] is not None:
                 raise ValueError(
@@ -142,7 +143,7 @@ def agree(size, other):
     """A size that depends on data is not known yet, so it is asserted for the run."""
     try:
         return bool(size == other)
-    except GuardOnDataDependentSymNode:
+    except torch.fx.experimental.symbolic_shapes.GuardOnDataDependentSymNode:
         torch._check(size == other)
         return True
 
@@ -202,14 +203,25 @@ def check_no_gradient(title, tensors, arguments):
             )
 
 
+def advise(error, tensors):
+    """For a function that has no operator yet. Python has notes from 3.11."""
+    if needs_operator(tensors) and hasattr(error, "add_note"):
+        error.add_note(
+            "for PyTorch to trace this function or give it a gradient,"
+            " first pass it to the `torch_op` of its module"
+        )
+
+
 def needs_operator(tensors):
     """An operator would drop a tangent in silence, so forward mode stays refused."""
     given = [x for x in tensors if x is not None]
-    return (
-        getattr(forward_ad, "_current_level", -1) < 0
-        and all(isinstance(x, torch.Tensor) for x in given)
-        and any(map(is_for_operator, given))
-    )
+    # A subclass may allow nothing but its export.
+    with torch._C.DisableTorchFunctionSubclass():
+        return (
+            getattr(forward_ad, "_current_level", -1) < 0
+            and all(isinstance(x, torch.Tensor) for x in given)
+            and any(map(is_for_operator, given))
+        )
 
 
 def is_for_operator(x):

@@ -20,6 +20,7 @@ use super::Object;
 use crate::error::Error;
 use crate::function::{Function, Scalar};
 use crate::python::once::remember;
+use crate::python::route::{Kind, Library};
 
 /// A builtin function has no attributes. So an entry that is passed this object describes itself.
 static QUESTION: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
@@ -132,8 +133,17 @@ impl Operator {
         if tensors.iter().flatten().any(|tensor| is_question(tensor)) {
             return self.describe(py, function);
         }
-        let divert = self.divert.get(py).filter(|_| error.is_instance_of::<PyException>(py));
-        let Some(divert) = divert else { return Err(error) };
+        let is_torch = |tensor: &&Bound<'py, PyAny>| {
+            Kind::of(tensor).is_ok_and(|kind| kind.framework == Some(Library::Torch))
+        };
+        let is_ours = function.runner.is_ok() && error.is_instance_of::<PyException>(py);
+        if !is_ours || !tensors.iter().flatten().any(is_torch) {
+            return Err(error);
+        }
+        let Some(divert) = self.divert.get(py) else {
+            helper(py)?.call_method1("advise", (error.value(py), tensors))?;
+            return Err(error);
+        };
         let scalars = scalars().map_err(|error| function.refusal(error))?;
         let result = divert.bind(py).call1(description::split(py, function, tensors, &scalars)?)?;
         if result.is(py.NotImplemented()) { Err(error) } else { Ok(result) }
