@@ -249,3 +249,17 @@ def test_a_function_runs_on_cupys_current_stream(cupy):
             out = rust.add_on_stream(cupy.full(2, value, "float32"), 10, SLOW_MS)
             assert type(out) is cupy.ndarray
             assert (out * 2).tolist() == [2 * value + 20] * 2
+
+
+def test_a_compiled_operator_runs_on_pytorchs_current_stream(torch):
+    rust.torch_op(rust.add_on_stream)
+    compiled = torch.compile(
+        lambda x: rust.add_on_stream(x + 1, 10, SLOW_MS) * 2,
+        backend="aot_eager",
+        fullgraph=True,
+    )
+    with torch.cuda.stream(torch.cuda.Stream()):
+        x = torch.zeros(2, 3, device="cuda")
+        for value in ROUNDS:
+            torch.cuda._sleep(SLOW_CYCLES)
+            assert compiled(x.fill_(value)).tolist() == [[2 * value + 22] * 3] * 2

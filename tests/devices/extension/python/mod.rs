@@ -187,6 +187,9 @@ impl Recorder {
 #[pymodule]
 mod dlpack_devices {
     #[pymodule_export]
+    use dlpack_runtime::python::torch_op;
+
+    #[pymodule_export]
     use super::function::{add_on_stream, keep_stream, streams_of};
     #[pymodule_export]
     use super::worker::Worker;
