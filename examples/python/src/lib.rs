@@ -8,6 +8,9 @@ mod rms_norm;
 #[pyo3::pymodule]
 mod dlpack_example {
     #[pymodule_export]
+    use dlpack_runtime::python::torch_op;
+
+    #[pymodule_export]
     use crate::attention::attention;
     #[pymodule_export]
     use crate::images::{blur, grayscale};
