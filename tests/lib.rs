@@ -20,5 +20,7 @@ pages! {
     #[cfg(feature = "python")]
     Functions = "../docs/functions.md";
     #[cfg(feature = "python")]
+    Hosts = "../docs/hosts.md";
+    #[cfg(feature = "python")]
     RustNumpy = "../docs/rust-numpy.md";
 }
