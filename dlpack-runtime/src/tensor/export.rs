@@ -52,6 +52,22 @@ impl Drop for ExportedValue {
     }
 }
 
+/// A completed export inside a driver's fence, which sets the thread up for the value's drop. So that
+/// drop never waits in the queue. The fence's own does, which bounds the recursion.
+struct FencedExport(ExportedValue);
+
+// SAFETY: an exported value is `Send`.
+unsafe impl Send for FencedExport {}
+// SAFETY: a shared borrow reaches nothing.
+unsafe impl Sync for FencedExport {}
+
+impl Drop for FencedExport {
+    fn drop(&mut self) {
+        // SAFETY: the export is complete, its only owner is being dropped, and the value drops next.
+        unsafe { drop_head(self.0.head()) }
+    }
+}
+
 /// The layout of a head with a `T` after it, and the offset of the `T`.
 pub(super) const fn layout_for<T>() -> (Layout, usize) {
     match Layout::new::<ExportHead>().extend(Layout::new::<T>()) {
@@ -107,7 +123,7 @@ pub(crate) fn export<T: Send + 'static>(
     let loan = lend(unsafe { &mut *place });
     mem::forget(guard);
     // SAFETY: the loan borrows from the allocation's value, which nothing else owns now.
-    match unsafe { finish(head, loan, delete::<T>) } {
+    match unsafe { finish(head, loan, delete::<T>, layout, drop_value::<T>) } {
         Ok(tensor) => Ok(tensor),
         Err(error) => {
             // SAFETY: the loan has ended, and this is the value's only read.
@@ -124,12 +140,15 @@ pub(crate) fn export<T: Send + 'static>(
 /// # Safety
 ///
 /// The caller owns the allocation at `head`, whose value is initialised and is not touched again
-/// while the tensor lives. The loan lasts as long as that, and `deleter` is `delete` for its type.
+/// while the tensor lives. The loan lasts as long as that. The value is `Send`, and the last three
+/// arguments are those for its type.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) unsafe fn finish(
     head: NonNull<ExportHead>,
     loan: Result<Loan<'_>, Error>,
     deleter: unsafe extern "C" fn(*mut DLManagedTensorVersioned),
+    layout: Layout,
+    drop_value: unsafe fn(NonNull<ExportHead>),
 ) -> Result<ManagedTensor, Error> {
     let (mut descriptor, link, bools) = loan?.into_parts();
     refuse_private_gaps(&descriptor)?;
@@ -165,14 +184,15 @@ pub(super) unsafe fn finish(
     let tensor = unsafe { &mut (*head.as_ptr()).managed.dl_tensor };
     (tensor.shape, tensor.strides) = (shape.as_ptr().cast_mut(), strides.as_ptr().cast_mut());
 
-    // SAFETY: the head is complete, and its pointers borrow from the value as long as the loan does.
-    let owner = unsafe { Owner::export(head) };
     // A value that frees device memory by itself knows nothing of the streams that consumers use.
     let owner = match (Driver::of(descriptor.device()), lender, custom) {
         (Some(driver), None, None) => {
-            Owner::custom(Box::new(driver.fence(descriptor.stream(), owner)))
+            // SAFETY: the caller gives up the allocation, and nothing else here takes it.
+            let export = FencedExport(unsafe { ExportedValue::new(head, layout, drop_value) });
+            Owner::custom(Box::new(driver.fence(descriptor.stream(), export)))
         }
-        _ => owner,
+        // SAFETY: the head is complete, and its pointers borrow from the value as long as the loan does.
+        _ => unsafe { Owner::export(head) },
     };
     // SAFETY: the loan covers the descriptor while the value is untouched, which is until the owner
     // drops. Its gaps are not private.
@@ -204,6 +224,22 @@ unsafe fn destroy(
     drop_value: unsafe fn(NonNull<ExportHead>),
 ) {
     let Some(head) = NonNull::new(managed.cast::<ExportHead>()) else { return };
+    // SAFETY: the caller's promise is the same.
+    unsafe { drop_head(head) };
+    teardown::run(
+        #[cfg_attr(not(debug_assertions), inline(always))]
+        // SAFETY: the caller gives up the allocation with its value, and this runs once.
+        move || drop(unsafe { ExportedValue::new(head, layout, drop_value) }),
+    );
+}
+
+/// Readies the value for its drop.
+///
+/// # Safety
+///
+/// `head` is a completed export that no consumer uses any more, and is not read afterwards.
+#[cfg_attr(not(debug_assertions), inline(always))]
+unsafe fn drop_head(head: NonNull<ExportHead>) {
     // SAFETY: a completed export starts with its head.
     if let Some(mut bools) = unsafe { head.as_ref() }.bools {
         // SAFETY: the loan borrowed these bytes exclusively, and every consumer is done with them.
@@ -211,11 +247,6 @@ unsafe fn destroy(
     }
     // SAFETY: the head is initialised, and nothing reads it after this.
     unsafe { head.drop_in_place() };
-    teardown::run(
-        #[cfg_attr(not(debug_assertions), inline(always))]
-        // SAFETY: the caller gives up the allocation with its value, and this runs once.
-        move || drop(unsafe { ExportedValue::new(head, layout, drop_value) }),
-    );
 }
 
 /// A consumer can view booleans as bytes and store a 2, which the value's `Drop` must not meet.

@@ -67,9 +67,11 @@ impl<T: Send + 'static> Staged<T> {
     /// Gives the value away. It is `None`, and the value is dropped, unless the last `lend` succeeded.
     pub(crate) fn commit(self) -> Option<ManagedTensor> {
         let Self { loan, value, .. } = self;
+        let (head, layout) = (value.head(), const { layout_for::<T>().0 });
         // SAFETY: `value` owns the allocation, from whose `T` the loan borrows. If this succeeds the
         // guard is forgotten, so nothing touches the `T` while the tensor lives.
-        let tensor = unsafe { finish(value.head(), Ok(*loan?), delete::<T>) }.ok()?;
+        let tensor =
+            unsafe { finish(head, Ok(*loan?), delete::<T>, layout, drop_value::<T>) }.ok()?;
         mem::forget(value);
         Some(tensor)
     }

@@ -9,6 +9,7 @@ use dlpack_runtime::{
     AsDlpack, AsDlpackMut, Buffer, Device, DeviceBuffer, ErrorKind, FromDlpack, IntoDlpack,
     ManagedTensor, Stream,
 };
+use dlpack_test_support::chains::{LINKS, on_a_small_stack};
 
 use crate::mock::{Mock, download, foreign, handle, waits};
 
@@ -128,14 +129,57 @@ fn memory_is_not_freed_if_the_wait_for_its_consumer_fails() {
 fn a_deleter_frees_on_any_thread_and_leaves_its_context_alone() {
     let mock = Mock::new();
     let stream = CudaContext::new(1).unwrap().default_stream();
+    let link = |tensor: ManagedTensor, _| tensor.into_builder().read_only().build().unwrap();
     for export in EXPORTS {
-        let tensor = export(stream.alloc_zeros(2).unwrap());
-        let release = move || {
-            drop(tensor);
-            result::ctx::get_current().unwrap().is_none()
-        };
-        assert!(std::thread::spawn(release).join().unwrap());
-        assert_eq!(mock.log(), ["free"]);
+        // The drops of a long chain wait in a queue.
+        for links in 0..40 {
+            let tensor = (0..links).fold(export(stream.alloc_zeros(2).unwrap()), link);
+            let release = move || {
+                drop(tensor);
+                result::ctx::get_current().unwrap().is_none()
+            };
+            assert!(std::thread::spawn(release).join().unwrap(), "after {links} links");
+            assert_eq!(mock.log(), ["free"]);
+        }
+    }
+}
+
+#[test]
+fn a_chain_of_allocations_drops_on_a_small_stack() {
+    #[derive(IntoDlpack)]
+    #[dlpack(shape = [_])]
+    struct Step(#[dlpack(data)] Arc<CudaSlice<f32>>, Option<ManagedTensor>);
+
+    let mock = Mock::new();
+    let [stream, _] = mock.streams();
+    let slice = Arc::new(stream.alloc_zeros(2).unwrap());
+    let chain = (0..LINKS).fold(None, |last, _| {
+        let step = Step(slice.clone(), last);
+        assert_eq!(step.1.is_some(), Arc::strong_count(&slice) > 2);
+        Some(step.into_dlpack().unwrap())
+    });
+    on_a_small_stack(|| drop(chain));
+    assert_eq!(Arc::strong_count(&slice), 1);
+}
+
+#[test]
+fn an_allocation_that_outlives_its_export_follows_the_consumer_on_its_own_stream() {
+    #[derive(IntoDlpack)]
+    #[dlpack(shape = [_])]
+    struct Shared(#[dlpack(data)] Arc<CudaSlice<f32>>);
+
+    let mock = Mock::new();
+    let [own, other] = mock.streams();
+    for consumer in [&own, &own.context().default_stream(), &other] {
+        for writer in [&own, &other] {
+            let shared = Arc::new(own.clone_htod(&[1.0, 2.0]).unwrap());
+            let output = read_and_release(Shared(shared.clone()).into_dlpack().unwrap(), consumer);
+            let mut slice = Arc::into_inner(shared).unwrap();
+            writer.join(&own).unwrap();
+            writer.memcpy_htod(&[9.0, 9.0], &mut slice).unwrap();
+            writer.synchronize().unwrap();
+            assert_eq!(consumer.clone_dtoh(&output).unwrap(), [2.0, 3.0]);
+        }
     }
 }
 
