@@ -153,3 +153,37 @@ fn each_link_drops_while_its_memory_is_intact() {
     on_a_small_stack(|| drop(chain));
     assert_eq!(drops.count(), LINKS);
 }
+
+#[test]
+fn a_refusal_hands_the_tensor_back_inside_a_drop_at_any_depth() {
+    #[derive(FromDlpack)]
+    #[dlpack(try_from = Buffer<f32>)]
+    struct Refused;
+
+    impl TryFrom<Buffer<f32>> for Refused {
+        type Error = &'static str;
+
+        fn try_from(_: Buffer<f32>) -> Result<Self, Self::Error> {
+            Err("never")
+        }
+    }
+
+    #[derive(IntoDlpack)]
+    #[dlpack(shape = [_])]
+    struct Imports(#[dlpack(data)] Buffer<f32>, Drops);
+
+    impl Drop for Imports {
+        fn drop(&mut self) {
+            let refused = Refused::from_dlpack(ramp(3).into_dlpack().unwrap());
+            if refused.is_err_and(|rejected| rejected.into_inner().shape() == [3]) {
+                drop(self.1.token());
+            }
+        }
+    }
+
+    let handed_back = Drops::default();
+    drop((0..40).fold(ramp(2).into_dlpack().unwrap(), |tensor, _| {
+        Imports(Buffer::from_dlpack(tensor).unwrap(), handed_back.clone()).into_dlpack().unwrap()
+    }));
+    assert_eq!(handed_back.count(), 40);
+}

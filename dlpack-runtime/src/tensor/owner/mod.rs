@@ -138,6 +138,12 @@ extern "C" fn release(kind: ManuallyDrop<OwnerKind>) {
             }
         }
         kind @ OwnerKind::Heap(_) => drop(kind),
+        // A refused import waits for the other share to end, so only the last may wait in the queue.
+        OwnerKind::Shared(shared) => {
+            if let Some(last) = Arc::into_inner(shared) {
+                teardown::run(move || drop(last));
+            }
+        }
         kind => teardown::run(move || drop(kind)),
     }
 }
