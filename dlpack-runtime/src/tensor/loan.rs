@@ -256,7 +256,7 @@ impl<'a> Loan<'a> {
             bytes: descriptor.span_bytes(),
             device: descriptor.device(),
             stream: descriptor.stream(),
-            is_slice: self.bools.is_some(),
+            is_slice: false,
         };
         let (dtype, size) = (descriptor.dtype(), descriptor.element_bytes().unwrap_or(1));
         let item = ElementType {
@@ -267,7 +267,7 @@ impl<'a> Loan<'a> {
             is_bool: self.bools.is_some(),
         };
         let below = descriptor.layout().below() * size;
-        let (writable, on_host) = (!descriptor.is_read_only(), place.is_slice);
+        let (writable, on_host) = (!descriptor.is_read_only(), descriptor.is_on_host());
         Ok((Region { place, item, writable, on_host, link: self.link }, below as i64))
     }
 

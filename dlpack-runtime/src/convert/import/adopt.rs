@@ -66,8 +66,9 @@ impl<T: Element> Adopt<ManagedTensor> for DeviceBuffer<T> {
     }
 
     fn give_back(&mut self, source: &mut Incoming<ManagedTensor>) {
-        source.accept(self.vacate());
-        source.return_to_device();
+        let stream = self.stream();
+        // SAFETY: these are the buffer's own owner and stream.
+        unsafe { source.accept_from_device(self.vacate(), stream) };
     }
 }
 
@@ -81,7 +82,12 @@ impl Adopt<Self> for ManagedTensor {
     }
 
     fn give_back(&mut self, source: &mut Incoming<Self>) {
-        source.accept(self.vacate());
+        if self.descriptor().is_on_host() {
+            return source.accept(self.vacate());
+        }
+        let stream = self.stream();
+        // SAFETY: these are the tensor's own owner and stream.
+        unsafe { source.accept_from_device(self.vacate(), stream) };
     }
 }
 

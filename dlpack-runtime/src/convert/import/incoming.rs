@@ -18,6 +18,7 @@ use crate::convert::Failure;
 use crate::error::{Error, error, out_of_line};
 use crate::signature::Signature;
 use crate::tensor::{Descriptor, Lender, ManagedTensor, Owner, TensorViewMut};
+use crate::value::Stream;
 
 /// A tensor that is being imported. Its memory can be taken once, unless it is given back.
 pub struct Incoming<S> {
@@ -137,17 +138,30 @@ impl Incoming<ManagedTensor> {
         Ok(given)
     }
 
-    /// Accepts an owner that storage has vacated. Any but the one that was taken is dropped.
+    /// Accepts an owner that host storage has vacated. Any but the one that was taken is dropped.
     pub(crate) fn accept(&mut self, owner: Owner) {
-        if self.taken && self.ticket.is_some() && owner.ticket() == self.ticket {
+        if self.awaits(&owner) {
             // SAFETY: no other owner has this ticket, so it is the tensor's own.
             unsafe { self.restore(owner) };
         }
     }
 
-    /// Notes that the rejected value may have set a device to work on managed memory.
-    pub(crate) fn return_to_device(&mut self) {
-        self.source.return_to_device();
+    /// Likewise for storage that may have set a device to work. Managed memory is then the device's.
+    ///
+    /// # Safety
+    ///
+    /// The memory of `owner` is ready on `stream`, which lasts as long as it does.
+    pub(crate) unsafe fn accept_from_device(&mut self, owner: Owner, stream: Stream) {
+        if self.awaits(&owner) {
+            self.accept(owner);
+            // SAFETY: the owner is this tensor's, and the caller vouches for its stream.
+            unsafe { self.source.set_stream(stream) };
+            self.source.return_to_device();
+        }
+    }
+
+    fn awaits(&self, owner: &Owner) -> bool {
+        self.taken && self.ticket.is_some() && owner.ticket() == self.ticket
     }
 
     /// Chooses between a ticket and a share. If the tickets run out, sharing serves in their place.
@@ -168,7 +182,8 @@ impl Incoming<ManagedTensor> {
             let owner = share.take();
             // SAFETY: `take_owner` made the share of the tensor's own owner.
             unsafe { self.restore(owner) };
-            self.return_to_device();
+            // The rejected value may have set a device to work on managed memory.
+            self.source.return_to_device();
         }
     }
 
