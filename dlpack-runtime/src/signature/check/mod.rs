@@ -20,6 +20,18 @@ const fn has_own_shape(data: &Signature) -> bool {
 
 #[track_caller]
 pub const fn is_flat(data: &Signature, option: &str) {
+    let mut variants = data.variants;
+    while let (false, [(_, variant), later @ ..]) = (data.flat, variants) {
+        if variant.flat {
+            refuse(
+                "an enum takes a layout from outside only if each variant is a buffer of scalars; \
+                 let each hold a derived type, and move `$` and the shape into that",
+                &[option],
+                &[],
+            );
+        }
+        variants = later;
+    }
     if !data.flat {
         refuse("the data is a tensor with a layout of its own; remove `$`", &[option], &[]);
     }
