@@ -6,6 +6,7 @@ use dlpack_runtime::{
     AsDlpack, Buffer, BufferMut, DataType, Device, DeviceBuffer, ErrorKind, FromDlpack, IntoDlpack,
     TensorViewMut,
 };
+use dlpack_test_support::assert_refused;
 use dlpack_test_support::producer::Producer;
 use dlpack_test_support::types::Writable;
 
@@ -48,6 +49,14 @@ fn the_override_does_not_reach_a_legacy_tensor_that_was_exported_as_read_only() 
     // SAFETY: the override does nothing to a versioned tensor.
     unsafe { tensor.assume_writable() };
     assert!(tensor.is_read_only());
+}
+
+/// The elements are at 0, 3, 2, 5, 4 and 7, so none overlaps another.
+#[test]
+fn interleaved_axes_are_refused_as_such() {
+    let builder = vec![0_u8; 8].into_builder();
+    let mut tensor = builder.shape([3, 2]).strides([2, 3]).build().unwrap();
+    assert_refused(tensor.view_mut(), ErrorKind::Layout, "axes that do not interleave");
 }
 
 #[test]

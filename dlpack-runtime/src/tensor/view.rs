@@ -167,7 +167,8 @@ impl<'a> TensorViewMut<'a> {
     ///
     /// # Errors
     ///
-    /// If the pointer is null, the rank is above 64, the header is malformed, or elements overlap.
+    /// If the pointer is null, the rank is above 64, the header is malformed, elements overlap or
+    /// axes interleave.
     ///
     /// # Safety
     ///

@@ -76,6 +76,7 @@ pub trait AsDlpackMut {
     ///
     /// # Errors
     ///
-    /// As for [`AsDlpack::as_dlpack`], or if the storage is read-only or its elements overlap.
+    /// As for [`AsDlpack::as_dlpack`], or if the storage is read-only, its elements overlap or its
+    /// axes interleave.
     fn as_dlpack_mut(&mut self) -> Result<TensorViewMut<'_>, Error>;
 }

@@ -101,7 +101,10 @@ impl Descriptor {
                 "expected a writable tensor, got a read-only one: allocate a writable array"
             ))
         } else if self.layout().may_overlap() {
-            Err(self.layout_error("elements that do not overlap", "allocate a contiguous array"))
+            Err(self.layout_error(
+                "elements that do not overlap, on axes that do not interleave",
+                "allocate a contiguous array",
+            ))
         } else {
             Ok(())
         }
