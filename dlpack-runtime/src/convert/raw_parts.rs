@@ -73,7 +73,7 @@ impl<'a> TensorView<'a> {
     pub fn to_raw_parts<T: Element, Shape: FromIntegers, Strides: FromIntegers>(
         &self,
     ) -> Result<(*const T, Shape, Strides), Error> {
-        // SAFETY: a view's elements are alive and frozen.
+        // SAFETY: a view covers its descriptor.
         let (first, shape, strides) = unsafe { parts::<T, _, _>(self.descriptor()) }?;
         Ok((first.cast_const(), shape, strides))
     }
@@ -110,7 +110,7 @@ impl TensorViewMut<'_> {
     pub fn into_raw_parts<T: Element, Shape: FromIntegers, Strides: FromIntegers>(
         self,
     ) -> Result<(*mut T, Shape, Strides), Error> {
-        // SAFETY: a mutable view's elements are alive, and nothing else writes to them.
+        // SAFETY: a mutable view covers its descriptor, and is not written during the call.
         let parts = unsafe { parts(self.descriptor()) }.map_err(|error| error.written(true))?;
         self.descriptor().check_writable_as(&ElementType::of::<T>())?;
         Ok(parts)
@@ -139,7 +139,7 @@ fn describe<T: Element>(
 
 /// # Safety
 ///
-/// The elements are alive, and nothing writes to them during the call.
+/// The span is alive and not written during the call, apart from any private gaps.
 unsafe fn parts<T: Element, Shape: FromIntegers, Strides: FromIntegers>(
     tensor: &Descriptor,
 ) -> Result<(*mut T, Shape, Strides), Error> {

@@ -115,7 +115,7 @@ pub(crate) struct Strided<'d, T> {
 impl<'d, T: Element> Strided<'d, T> {
     /// # Safety
     ///
-    /// The memory is alive, and nothing writes to it during the call.
+    /// The span is alive and not written during the call, apart from any private gaps.
     #[inline]
     pub(crate) unsafe fn new(tensor: &'d Descriptor) -> Result<Self, Error> {
         let (item, layout) = (ElementType::of::<T>(), tensor.layout());

@@ -77,7 +77,10 @@ impl<T: Element> DeviceBuffer<T> {
     /// - `pointer` is an address on `device`, or its opaque handle, with `len` initialised elements.
     /// - They stay valid until `owner` is dropped, and until then nothing else uses them, apart from
     ///   work that is already queued on `stream`. On the host there is no such work.
+    /// - `stream` lasts until then too, which one that other memory reports need not.
     /// - The owner's hooks do what they say when they return `Ok`.
+    /// - The owner keeps alive all that its `Drop` uses. Inside the drop of another tensor, it may be
+    ///   dropped after the buffer's own drop has returned, and so after the fields beside the buffer.
     pub unsafe fn from_raw_parts(
         pointer: *mut T,
         len: usize,

@@ -11,11 +11,12 @@ use crate::value::Layout;
 ///
 /// # Safety
 ///
-/// The tensor has elements of one byte, which are on the host, alive, and not written during the call.
+/// The tensor is on the host and has elements, of one byte each. Its span is alive and not written
+/// during the call, apart from any private gaps.
 pub(crate) unsafe fn check_each_bool(tensor: &Descriptor) -> Result<(), Error> {
     let (layout, lowest) = (tensor.layout(), tensor.start().base);
     if !tensor.has_private_gaps() && layout.span() <= layout.count() {
-        // SAFETY: the caller vouches for the elements, and the gaps are not private.
+        // SAFETY: no gap is private, so the caller vouches for the whole span.
         let span = unsafe { core::slice::from_raw_parts(lowest, layout.span()) };
         if check_bools(span).is_ok() {
             return Ok(());

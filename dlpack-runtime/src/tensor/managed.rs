@@ -62,8 +62,8 @@ impl ManagedTensor {
     ///
     /// # Errors
     ///
-    /// If it is read-only or legacy, if its elements overlap, or if it came from Python and other
-    /// Rust code has borrowed the same memory.
+    /// If it is read-only or legacy, if its elements overlap or its axes interleave, or if it came
+    /// from Python and other Rust code has borrowed the same memory.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn view_mut(&mut self) -> Result<TensorViewMut<'_>, Error> {
         self.lend().into_view_mut()
@@ -86,7 +86,8 @@ impl ManagedTensor {
     ///
     /// # Safety
     ///
-    /// All work that writes to the memory is done, or is ordered before the end of `stream`.
+    /// All work that writes to the memory is done, or is ordered before the end of `stream`. That
+    /// stream lasts as long as the memory, which one that other memory reports need not.
     pub unsafe fn set_stream(&mut self, stream: Stream) {
         // SAFETY: the caller's promise is the same.
         unsafe { self.descriptor.set_stream(stream) };
@@ -127,8 +128,8 @@ impl ManagedTensor {
     pub fn synchronize(&mut self) -> Result<(), Error> {
         if !self.descriptor.is_on_host() {
             self.view().with_hook(|hook| hook.synchronize(self.stream()))?;
-            // SAFETY: the hook has waited for the device, and each way to start new work on the
-            // memory first returns it to the device.
+            // SAFETY: the hook has waited for the device. New work that writes must come through this
+            // tensor, which first returns it to the device. Whoever shares the memory can only read.
             unsafe { self.descriptor.set_synchronized(true) };
         }
         Ok(())

@@ -34,7 +34,8 @@ impl ManagedTensor {
     ///
     /// `pointer` is null, or is a DLPack tensor that the caller owns and gives up:
     ///
-    /// - Its deleter may be called on any thread.
+    /// - Its deleter may be called on any thread. Inside the drop of another tensor, that call may
+    ///   come after the drop of what holds this one has returned.
     /// - Until then its memory, from the lowest element to the highest, stays valid and initialised.
     /// - Nothing else writes to that memory while Rust borrows it, nor reads it while Rust borrows it
     ///   mutably. A [`Buffer`](crate::Buffer) borrows for as long as it lives.

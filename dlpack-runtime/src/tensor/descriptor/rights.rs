@@ -72,7 +72,7 @@ impl Descriptor {
     ///
     /// # Safety
     ///
-    /// If `synchronized`, no device is working on the memory, and none starts before
+    /// If `synchronized`, no device is writing to the memory, and none starts before
     /// [`return_to_device`](Self::return_to_device).
     #[inline]
     pub(crate) unsafe fn set_synchronized(&mut self, synchronized: bool) {
@@ -81,7 +81,8 @@ impl Descriptor {
 
     /// # Safety
     ///
-    /// All work that writes to the memory is done, or is ordered before the end of `stream`.
+    /// All work that writes to the memory is done, or is ordered before the end of `stream`, which
+    /// lasts as long as the memory is used through this descriptor.
     #[inline]
     pub(crate) unsafe fn set_stream(&mut self, stream: Stream) {
         self.stream = stream;
