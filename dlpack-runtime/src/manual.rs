@@ -17,6 +17,7 @@ macro_rules! pages {
             "attributes#lists"
             "devices#streams"
             "adapters#versions"
+            "hosts#jax"
             "python#errors"
             "python#keeping-a-callers-buffer"
             "python#the-tensor-object"

@@ -62,6 +62,16 @@ fn affine(
     }
 }
 
+/// Its factor is a tensor, so JAX can trace it.
+#[dlpack_function(python)]
+fn scale_by(
+    #[dlpack(shape = [n])] x: &[f32],
+    #[dlpack(shape = [])] factor: &[f32],
+    #[dlpack(shape = [n], output)] out: &mut [f32],
+) {
+    out.iter_mut().zip(x).for_each(|(out, x)| *out = x * factor[0]);
+}
+
 /// Sums each pair of neighbouring segments, and writes nothing to `unset`.
 #[dlpack_function(python)]
 fn pair_sums(
@@ -162,6 +172,7 @@ crate::register!(
     spell_scalars,
     spell_tensor,
     affine,
+    scale_by,
     pair_sums,
     copy_or_fail,
     check_finite,

@@ -9,6 +9,14 @@ import probe
 from support.xla import ffi
 
 LETTERS = {"int": "S", "uint": "U", "float": "F", "bfloat": "BF", "complex": "C"}
+# The header of 0.4.38 forgets these three names, which only C needs.
+PRELUDE = """
+typedef struct XLA_FFI_ByteSpan XLA_FFI_ByteSpan;
+typedef struct XLA_FFI_Handler_Bundle XLA_FFI_Handler_Bundle;
+typedef struct XLA_FFI_TypeId XLA_FFI_TypeId;
+#include <stdio.h>
+#include <xla/ffi/api/c_api.h>
+"""
 
 
 def constant(dtype):
@@ -26,7 +34,7 @@ def test_every_offset_size_and_constant_is_the_headers(tmp_path):
     if jax.__version_info__ < (0, 5):
         del ours["XLA_FFI_DataType_F8E8M0FNU"]
     lines = "".join(f'printf("%zu\\n", (size_t){name});\n' for name in ours)
-    source = f"#include <stdio.h>\n#include <xla/ffi/api/c_api.h>\nint main(void) {{\n{lines}}}\n"
+    source = f"{PRELUDE}int main(void) {{\n{lines}}}\n"
     program = tmp_path / "facts"
     command = [
         os.environ.get("CC", "cc"),

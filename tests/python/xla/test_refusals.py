@@ -120,6 +120,12 @@ def test_a_scalar_must_be_static(scalar):
     )
 
 
+def test_a_number_that_varies_is_a_tensor_with_no_axes():
+    x, program = numbers(2), jax.jit(probe.scale_by)
+    for factor in (2.0, 3.0):
+        assert contents(program(x, factor)) == contents(x * factor)
+
+
 def test_a_64_bit_tensor_needs_x64(x64):
     def call():
         return jit(lambda x: probe.add_any(np.array([0.1]), x), numbers(1) * 0)
@@ -133,9 +139,13 @@ def test_a_64_bit_tensor_needs_x64(x64):
 
 
 def test_a_dtype_that_cannot_cross_is_refused():
+    def converted(x):
+        return x.astype("int8") if x.dtype.name == "int4" else jax.random.key_data(x)
+
     for x in (jax.ShapeDtypeStruct((2,), "int4"), jax.random.key(0)):
         with pytest.raises(TypeError, match="`x`: expected a dtype of whole bytes"):
             trace(probe.spell_tensor, x)
+        trace(probe.spell_tensor, jax.eval_shape(converted, x))
 
 
 def test_cuda_is_refused_by_name(monkeypatch):
