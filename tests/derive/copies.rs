@@ -147,3 +147,23 @@ fn a_copy_too_large_to_allocate_is_an_error() {
         assert_eq!(rejected.into_inner().shape(), [1 << 31, 1 << 31]);
     }
 }
+
+#[test]
+fn the_strides_describe_the_copy_that_a_variant_makes() {
+    #[derive(FromDlpack)]
+    enum Mixed<S> {
+        Shared(Buffer<u8>),
+        Copied(S),
+    }
+    #[derive(FromDlpack)]
+    #[dlpack(shape = [2, 3])]
+    struct Strided(#[dlpack(data, copy)] Mixed<Vec<i32>>, #[dlpack(strides)] [usize; 2]);
+
+    let Strided(data, strides) = Strided::from_dlpack(transposed()).unwrap();
+    assert!(matches!(data, Mixed::Copied(copy) if copy == TRANSPOSED));
+    assert_eq!(strides, [3, 1]);
+    let Strided(data, strides) =
+        Strided::from_dlpack(strided(ramp::<u8>(6), &[2, 3], &[1, 2], 0)).unwrap();
+    assert!(matches!(data, Mixed::Shared(shared) if *shared == ramp::<u8>(6)));
+    assert_eq!(strides, [1, 2]);
+}

@@ -83,6 +83,14 @@ impl Signature {
         }
     }
 
+    /// Whether each variant that stands for this dtype can adopt memory. Any other copies it.
+    #[inline]
+    pub(crate) fn variants_adopt(&self, dtype: DataType) -> bool {
+        self.variants.iter().all(|(_, own)| {
+            (own.adopts && own.variants_adopt(dtype)) || own.dtype.is_some_and(|own| own != dtype)
+        })
+    }
+
     /// Checks the rank and every size. The error is `Rank` or `Shape`.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn match_shape(

@@ -70,6 +70,7 @@ impl<'p> Plan<'p> {
         if fill.may_copy {
             let align = tensor.dtype().alignment().max(signature.align);
             let can_share = signature.adopts
+                && signature.data.is_none_or(|data| data.variants_adopt(tensor.dtype()))
                 && source_owns
                 && tensor.start().base.addr() % align == 0
                 && (!fill.may_cast || signature.takes_as_is(tensor.dtype(), None));
