@@ -6,6 +6,14 @@ mod arrow;
 mod bytes;
 #[cfg(feature = "candle")]
 mod candle;
+#[cfg(all(
+    feature = "arrow",
+    feature = "bytes",
+    feature = "candle",
+    feature = "image",
+    feature = "nalgebra"
+))]
+mod casts;
 mod chains;
 mod generic;
 #[cfg(feature = "image")]

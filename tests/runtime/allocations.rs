@@ -1,7 +1,7 @@
 //! How often conversions allocate, under a counting allocator.
 
 use dlpack_runtime::prelude::*;
-use dlpack_test_support::allocator::{allocating, tally};
+use dlpack_test_support::allocator::{allocating, bytes_allocated, tally};
 use dlpack_test_support::floats::ramp;
 use dlpack_test_support::producer::Producer;
 use dlpack_test_support::types::{Counted, Matrix};
@@ -107,4 +107,16 @@ fn a_record_allocates_in_proportion_to_its_members() {
     assert!(large.allocations <= 11 * small.allocations, "{small:?}, {large:?}");
     // A vector's capacity may be up to twice its length.
     assert!(large.bytes <= 20 * small.bytes, "{small:?}, {large:?}");
+}
+
+#[test]
+fn a_strided_cast_allocates_its_result_and_one_small_block() {
+    #[derive(FromDlpack)]
+    #[dlpack(shape = [_, _])]
+    struct Cast(#[dlpack(data, cast)] Vec<u8>);
+
+    let input = vec![1_i64; 1 << 20].into_builder().shape([1024, 1024]).strides([1, 1024]);
+    let input = input.build().unwrap();
+    let (cast, bytes) = bytes_allocated(|| Cast::from_dlpack(input).unwrap());
+    assert_eq!((cast.0, bytes), (vec![1; 1 << 20], (1 << 20) + (256 << 10)));
 }

@@ -8,7 +8,7 @@ use crate::error::{Error, Rejected};
 use crate::signature::Signature;
 use crate::tensor::{Descriptor, ManagedTensor, TensorView, TensorViewMut};
 
-/// A type that is made from a DLPack tensor, with no copy unless its `data` field says `copy`.
+/// A type that is made from a DLPack tensor, with no copy unless its `data` field says `copy` or `cast`.
 ///
 /// A type that owns its data takes a [`ManagedTensor`]. One that borrows takes a [`TensorView`] or a
 /// [`TensorViewMut`].
