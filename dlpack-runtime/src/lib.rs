@@ -117,6 +117,7 @@
 //! | `derive` (default) | the macros |
 //! | `function` | the attribute `dlpack_function` |
 //! | `python` | the module `python`: arguments and results for PyO3 |
+//! | `stubs` | their dtypes and shapes in the output of `maturin generate-stubs` |
 //! | `ndarray`, `nalgebra`, `image`, `arrow`, `bytes`, `safetensors`, `candle`, `ort`, `cudarc` | conversions for that library's types |
 //! | `half`, `num-complex`, `rgb` | their types as elements |
 //! | `serde` | [`Buffer`] and [`BufferMut`] as sequences |

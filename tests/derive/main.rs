@@ -25,6 +25,7 @@ mod real_types;
 mod records;
 mod round_trip;
 mod shared;
+mod spelling;
 mod storage;
 mod strides;
 mod try_from;

@@ -41,7 +41,7 @@ pub use crate::convert::import::{
 pub use crate::convert::{
     Container, Failure, FromIntegers, Integer, Integers, device_of, dtype_of, integer, integers,
 };
-pub use crate::signature::{Access, Axis, Operator, Signature, Sizes};
+pub use crate::signature::{Access, Axis, Operator, Signature, Sizes, Text};
 pub use crate::tensor::{Loan, ManagedTensor, Region, TensorView, TensorViewMut};
 pub use crate::value::element::Plain;
 pub use crate::value::{DataType, Device, Element, ElementAxes};

@@ -11,6 +11,26 @@ pub use crate::python::import::extract;
 pub use crate::python::record::extract_record;
 use crate::{Buffer, BufferMut, DeviceBuffer, Element, ManagedTensor};
 
+#[cfg(feature = "stubs")]
+pub mod stubs {
+    pub use crate::python::stubs::*;
+}
+
+/// Keeps its input only with the feature `stubs`, which a `cfg` in another crate cannot see.
+#[cfg(feature = "stubs")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __if_stubs {
+    ($($items:tt)*) => { $($items)* };
+}
+
+#[cfg(not(feature = "stubs"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __if_stubs {
+    ($($items:tt)*) => {};
+}
+
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __impl_from_py {
@@ -22,6 +42,13 @@ macro_rules! __impl_from_py {
             $($predicates)*
         {
             type Error = $crate::__private::python::pyo3::PyErr;
+
+            $crate::__if_stubs! {
+                const INPUT_TYPE: $crate::__private::python::stubs::PyStaticExpr = $crate::__annotated!(
+                    $crate::__private::python::stubs::argument(<Self as $crate::FromDlpack>::__SIGNATURE),
+                    $crate::__private::Text::EMPTY.signature(<Self as $crate::FromDlpack>::__SIGNATURE),
+                );
+            }
 
             #[inline]
             fn extract(
@@ -46,6 +73,13 @@ macro_rules! __impl_into_py {
             type Target = $crate::python::Tensor;
             type Output = $crate::__private::python::pyo3::Bound<'__py, $crate::python::Tensor>;
             type Error = $crate::__private::python::pyo3::PyErr;
+
+            $crate::__if_stubs! {
+                const OUTPUT_TYPE: $crate::__private::python::stubs::PyStaticExpr = $crate::__annotated!(
+                    $crate::__private::python::stubs::TENSOR,
+                    $crate::__private::Text::EMPTY.signature(<Self as $crate::IntoDlpack>::__SIGNATURE),
+                );
+            }
 
             #[inline]
             fn into_pyobject(

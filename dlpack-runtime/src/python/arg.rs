@@ -84,6 +84,12 @@ impl<T: FromDlpack> FromArrays for T {
 impl<'py, T: FromArrays> FromPyObject<'_, 'py> for Arg<'py, T> {
     type Error = PyErr;
 
+    #[cfg(feature = "stubs")]
+    const INPUT_TYPE: super::stubs::PyStaticExpr = crate::__annotated!(
+        super::stubs::argument(T::__SIGNATURE),
+        crate::signature::Text::EMPTY.signature(T::__SIGNATURE),
+    );
+
     #[inline]
     fn extract(object: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
         Ok(Self { value: T::from_arrays(&object)?, object: object.to_owned() })
@@ -94,6 +100,9 @@ impl<'py, T> IntoPyObject<'py> for Arg<'py, T> {
     type Target = PyAny;
     type Output = Bound<'py, PyAny>;
     type Error = Infallible;
+
+    #[cfg(feature = "stubs")]
+    const OUTPUT_TYPE: super::stubs::PyStaticExpr = super::stubs::ANY;
 
     fn into_pyobject(self, _: Python<'py>) -> Result<Self::Output, Infallible> {
         Ok(self.object)

@@ -42,6 +42,8 @@ mod once;
 mod protocol;
 pub(crate) mod record;
 mod route;
+#[cfg(feature = "stubs")]
+pub(crate) mod stubs;
 
 pub use arg::Arg;
 pub use export::Tensor;

@@ -1,8 +1,6 @@
 //! Arithmetic in a shape list, such as `rows + 1`. It is kept as data, so that a host that only traces
 //! shapes can compute it too.
 
-use core::fmt;
-
 use super::Axis;
 
 /// An operation on two sizes.
@@ -31,36 +29,6 @@ impl Operator {
             }),
         };
         result.ok_or("overflows")
-    }
-
-    fn binds_tightly(self) -> bool {
-        matches!(self, Self::Multiply | Self::Divide)
-    }
-
-    /// Writes `left self right`, with the parentheses that it needs.
-    pub(super) fn write(
-        self,
-        left: &Axis,
-        right: &Axis,
-        f: &mut fmt::Formatter<'_>,
-    ) -> fmt::Result {
-        let operand = |axis: &Axis, is_right: bool, f: &mut fmt::Formatter<'_>| match axis {
-            Axis::Formula(inner, ..)
-                if (self.binds_tightly() && !inner.binds_tightly())
-                    || (is_right && inner.binds_tightly() == self.binds_tightly()) =>
-            {
-                write!(f, "({axis})")
-            }
-            _ => write!(f, "{axis}"),
-        };
-        operand(left, false, f)?;
-        f.write_str(match self {
-            Self::Add => " + ",
-            Self::Subtract => " - ",
-            Self::Multiply => " * ",
-            Self::Divide => " / ",
-        })?;
-        operand(right, true, f)
     }
 }
 

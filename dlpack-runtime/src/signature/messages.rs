@@ -1,4 +1,4 @@
-//! How a signature is spelt, and what the matcher says when a tensor does not fit one.
+//! What the matcher says when a tensor does not fit one.
 
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
@@ -6,20 +6,13 @@ use alloc::{format, vec};
 use core::fmt;
 
 use super::matcher::bind;
-use super::{Axis, Signature};
+use super::{Axis, Signature, Text};
 use crate::error::{Error, ErrorKind, Remedy};
 use crate::value::{DataType, MAX_RANK, Snapshot};
 
 impl fmt::Display for Axis {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Any => f.write_str("_"),
-            Self::Fixed(value) => value.fmt(f),
-            Self::Name(text, _) => f.write_str(text),
-            Self::Rest(name) => write!(f, "..{name}"),
-            Self::Element => f.write_str("..element"),
-            Self::Formula(operator, left, right) => operator.write(left, right, f),
-        }
+        f.write_str(Text::EMPTY.axis(self).as_str())
     }
 }
 

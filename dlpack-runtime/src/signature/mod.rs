@@ -10,10 +10,13 @@ mod formula;
 mod matcher;
 mod messages;
 mod sizes;
+mod spelling;
+mod text;
 
 pub use formula::Operator;
 pub(crate) use messages::Listed;
 pub use sizes::Sizes;
+pub use text::Text;
 
 use crate::ffi::DLDeviceType;
 use crate::value::{DataType, Element, ElementAxes, Order};

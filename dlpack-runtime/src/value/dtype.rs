@@ -178,6 +178,21 @@ impl DataType {
         ))
     }
 
+    /// The name of the code, and whether the width follows it, unless this crate does not know the type.
+    pub(crate) const fn family(self) -> Option<(&'static str, bool)> {
+        let mut others = NAMES.as_slice();
+        while let [(code, name, implied), later @ ..] = others {
+            match implied {
+                None if code.0 == self.code().0 => return Some((name, true)),
+                Some(bits) if code.0 == self.code().0 && *bits == self.bits() => {
+                    return Some((name, false));
+                }
+                _ => others = later,
+            }
+        }
+        None
+    }
+
     fn parse_lane(text: &str) -> Option<(DLDataTypeCode, u8)> {
         let named = NAMES.iter().find_map(|&(code, name, bits)| match bits {
             Some(bits) => (text == name).then_some((code, bits)),
@@ -207,10 +222,10 @@ impl From<DataType> for DLDataType {
 impl fmt::Display for DataType {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let DLDataType { code, bits, lanes } = DLDataType::from(*self);
-        let lane = match NAMES.iter().find(|(known, ..)| *known == code) {
-            Some((_, name, None)) => alloc::format!("{name}{bits}"),
-            Some(&(_, name, Some(implied))) if implied == bits => name.into(),
-            _ => alloc::format!("code{}_{bits}", code.0),
+        let lane = match self.family() {
+            Some((name, true)) => alloc::format!("{name}{bits}"),
+            Some((name, false)) => name.into(),
+            None => alloc::format!("code{}_{bits}", code.0),
         };
         f.pad(&if lanes == 1 { lane } else { alloc::format!("{lane}x{lanes}") })
     }

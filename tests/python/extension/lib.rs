@@ -12,6 +12,8 @@ mod copies;
 mod dtypes;
 mod elements;
 mod functions;
+#[cfg(feature = "abi3")]
+mod hints;
 mod images;
 mod kept_framework;
 mod kernels;
@@ -36,6 +38,8 @@ fn probe(module: &Bound<'_, PyModule>) -> PyResult<()> {
     elements::register(module)?;
     functions::register(module)?;
     kernels::register(module)?;
+    #[cfg(feature = "abi3")]
+    hints::register(module)?;
     images::register(module)?;
     kept_framework::register(module)?;
     manual::register(module)?;

@@ -9,6 +9,7 @@ pub use self::framework::Framework;
 use super::export::Shared;
 use super::route::Library;
 use crate::IntoDlpack;
+use crate::signature::Signature;
 
 /// What a framework can be given: one tensor, or a record, whose derive implements this.
 #[diagnostic::on_unimplemented(
@@ -16,15 +17,28 @@ use crate::IntoDlpack;
     note = "add `#[derive(IntoDlpack)]` to a tensor type, or `#[derive(IntoTensors)]` to a record. It must be `Send + 'static`"
 )]
 pub trait IntoArrays {
+    /// That of the one tensor. A record has none.
+    const SIGNATURE: Option<&'static Signature> = None;
+
     /// Exports the value to `framework`.
     fn into_arrays(self, py: Python<'_>, framework: Framework) -> PyResult<Bound<'_, PyAny>>;
 }
 
 #[diagnostic::do_not_recommend]
 impl<T: IntoDlpack> IntoArrays for T {
+    const SIGNATURE: Option<&'static Signature> = Some(T::__SIGNATURE);
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn into_arrays(self, py: Python<'_>, framework: Framework) -> PyResult<Bound<'_, PyAny>> {
         framework.give(py, Shared::new(py, self.into_dlpack()?)?)
+    }
+}
+
+#[cfg(feature = "stubs")]
+const fn signature_of<T: IntoArrays>() -> &'static Signature {
+    match T::SIGNATURE {
+        Some(signature) => signature,
+        None => &Signature::UNKNOWN,
     }
 }
 
@@ -38,6 +52,15 @@ macro_rules! wrappers {
             type Target = PyAny;
             type Output = Bound<'py, PyAny>;
             type Error = PyErr;
+
+            #[cfg(feature = "stubs")]
+            const OUTPUT_TYPE: super::stubs::PyStaticExpr = match T::SIGNATURE {
+                Some(_) => crate::__annotated!(
+                    super::stubs::array_of(Library::$name, signature_of::<T>()),
+                    crate::signature::Text::EMPTY.signature(signature_of::<T>()),
+                ),
+                None => super::stubs::DICT,
+            };
 
             #[inline]
             fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
