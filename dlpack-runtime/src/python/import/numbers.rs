@@ -145,7 +145,9 @@ impl<'py> Numbers<'_, 'py> {
         }
         if kind.is_none_or(|kind| "iufV".contains(kind)) {
             if item.hasattr(intern!(py, "__index__"))? {
-                let integer = tolerate::<PyOverflowError, _>(py, item.extract());
+                // With the stable ABI, PyO3 takes an `i128` only from an `int` itself.
+                let integer = item.call_method0("__index__").and_then(|index| index.extract());
+                let integer = tolerate::<PyOverflowError, _>(py, integer);
                 if let Some(integer) = tolerate::<PyTypeError, _>(py, integer)?.flatten() {
                     return Ok((Step::Integer, Some(integer)));
                 }
