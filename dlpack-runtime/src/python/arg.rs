@@ -6,6 +6,7 @@ use core::ops::{Deref, DerefMut};
 use pyo3::prelude::*;
 
 use crate::FromDlpack;
+use crate::signature::Signature;
 
 /// An imported `T` that remembers the caller's object. Returning it returns that object.
 ///
@@ -69,12 +70,17 @@ impl<'py, T> AsRef<Bound<'py, PyAny>> for Arg<'py, T> {
     note = "add `#[derive(FromDlpack)]` to a tensor type that owns its data, or `#[derive(FromTensors)]` to a record"
 )]
 pub trait FromArrays: Sized {
+    /// That of the one tensor. A record has none.
+    const SIGNATURE: Option<&'static Signature> = None;
+
     /// Imports the object.
     fn from_arrays(object: &Bound<'_, PyAny>) -> PyResult<Self>;
 }
 
 #[diagnostic::do_not_recommend]
 impl<T: FromDlpack> FromArrays for T {
+    const SIGNATURE: Option<&'static Signature> = Some(T::__SIGNATURE);
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn from_arrays(object: &Bound<'_, PyAny>) -> PyResult<Self> {
         super::import::extract(object)
@@ -85,10 +91,13 @@ impl<'py, T: FromArrays> FromPyObject<'_, 'py> for Arg<'py, T> {
     type Error = PyErr;
 
     #[cfg(feature = "stubs")]
-    const INPUT_TYPE: super::stubs::PyStaticExpr = crate::__annotated!(
-        super::stubs::argument(T::__SIGNATURE),
-        crate::signature::Text::EMPTY.signature(T::__SIGNATURE),
-    );
+    const INPUT_TYPE: super::stubs::PyStaticExpr = match T::SIGNATURE {
+        Some(_) => crate::__annotated!(
+            super::stubs::argument(super::stubs::or_unknown(T::SIGNATURE)),
+            crate::signature::Text::EMPTY.signature(super::stubs::or_unknown(T::SIGNATURE)),
+        ),
+        None => super::stubs::ANY,
+    };
 
     #[inline]
     fn extract(object: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {

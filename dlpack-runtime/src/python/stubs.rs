@@ -91,6 +91,14 @@ pub const fn argument(signature: &Signature) -> PyStaticExpr {
     if signature.casts { NUMBERS } else { hints(signature.dtype).argument }
 }
 
+/// For a constant inside a `match`, which cannot use what the pattern binds.
+pub(super) const fn or_unknown(signature: Option<&'static Signature>) -> &'static Signature {
+    match signature {
+        Some(signature) => signature,
+        None => &Signature::UNKNOWN,
+    }
+}
+
 /// The class of a framework's arrays.
 pub(super) const fn array_of(library: Library, signature: &Signature) -> PyStaticExpr {
     match library {

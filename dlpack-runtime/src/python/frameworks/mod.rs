@@ -34,14 +34,6 @@ impl<T: IntoDlpack> IntoArrays for T {
     }
 }
 
-#[cfg(feature = "stubs")]
-const fn signature_of<T: IntoArrays>() -> &'static Signature {
-    match T::SIGNATURE {
-        Some(signature) => signature,
-        None => &Signature::UNKNOWN,
-    }
-}
-
 macro_rules! wrappers {
     ($($(#[$doc:meta])* $name:ident)*) => {$(
         $(#[$doc])*
@@ -56,8 +48,8 @@ macro_rules! wrappers {
             #[cfg(feature = "stubs")]
             const OUTPUT_TYPE: super::stubs::PyStaticExpr = match T::SIGNATURE {
                 Some(_) => crate::__annotated!(
-                    super::stubs::array_of(Library::$name, signature_of::<T>()),
-                    crate::signature::Text::EMPTY.signature(signature_of::<T>()),
+                    super::stubs::array_of(Library::$name, super::stubs::or_unknown(T::SIGNATURE)),
+                    crate::signature::Text::EMPTY.signature(super::stubs::or_unknown(T::SIGNATURE)),
                 ),
                 None => super::stubs::DICT,
             };
