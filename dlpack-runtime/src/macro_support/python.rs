@@ -11,11 +11,6 @@ pub use crate::python::import::extract;
 pub use crate::python::record::extract_record;
 use crate::{Buffer, BufferMut, DeviceBuffer, Element, ManagedTensor};
 
-#[cfg(feature = "stubs")]
-pub mod stubs {
-    pub use crate::python::stubs::*;
-}
-
 /// Keeps its input only with the feature `stubs`, which a `cfg` in another crate cannot see.
 #[cfg(feature = "stubs")]
 #[doc(hidden)]
@@ -44,8 +39,8 @@ macro_rules! __impl_from_py {
             type Error = $crate::__private::python::pyo3::PyErr;
 
             $crate::__if_stubs! {
-                const INPUT_TYPE: $crate::__private::python::stubs::PyStaticExpr = $crate::__annotated!(
-                    $crate::__private::python::stubs::argument(<Self as $crate::FromDlpack>::__SIGNATURE),
+                const INPUT_TYPE: $crate::python::stubs::PyStaticExpr = $crate::__annotated!(
+                    $crate::python::stubs::argument(<Self as $crate::FromDlpack>::__SIGNATURE),
                     $crate::__private::Text::EMPTY.signature(<Self as $crate::FromDlpack>::__SIGNATURE),
                 );
             }
@@ -75,8 +70,8 @@ macro_rules! __impl_into_py {
             type Error = $crate::__private::python::pyo3::PyErr;
 
             $crate::__if_stubs! {
-                const OUTPUT_TYPE: $crate::__private::python::stubs::PyStaticExpr = $crate::__annotated!(
-                    $crate::__private::python::stubs::TENSOR,
+                const OUTPUT_TYPE: $crate::python::stubs::PyStaticExpr = $crate::__annotated!(
+                    $crate::python::stubs::TENSOR,
                     $crate::__private::Text::EMPTY.signature(<Self as $crate::IntoDlpack>::__SIGNATURE),
                 );
             }

@@ -43,7 +43,8 @@ mod protocol;
 pub(crate) mod record;
 mod route;
 #[cfg(feature = "stubs")]
-pub(crate) mod stubs;
+#[doc(hidden)]
+pub mod stubs;
 
 pub use arg::Arg;
 pub use export::Tensor;

@@ -18,7 +18,7 @@ use crate::value::DataType;
 #[macro_export]
 macro_rules! __annotated {
     ($kind:expr, $text:expr $(,)?) => {{
-        use $crate::__private::python::stubs::{ANNOTATED, PyStaticConstant, PyStaticExpr};
+        use $crate::python::stubs::{ANNOTATED, PyStaticConstant, PyStaticExpr};
         PyStaticExpr::Subscript {
             value: &ANNOTATED,
             slice: &PyStaticExpr::Tuple {
