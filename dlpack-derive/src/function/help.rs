@@ -3,7 +3,8 @@
 
 use super::model::{Model, Parameter, Role, bare, name_and_argument};
 use crate::derives::shared_lists::SharedList;
-use quote::ToTokens;
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
 use syn::Type;
 
 impl Model<'_> {
@@ -33,6 +34,21 @@ impl Model<'_> {
         let lines: Vec<_> = tensors.chain(dtypes).collect();
         let heading = (!lines.is_empty()).then(|| "Arrays:".into());
         heading.into_iter().chain(lines).collect()
+    }
+
+    /// The type of a tensor parameter in the Python entry, which carries its spelling into stubs.
+    pub fn array_type(&self, parameter: &Parameter) -> TokenStream {
+        let runtime = &self.options.runtime;
+        let python = quote!(#runtime::__private::python);
+        let tensor = self.tensors().find(|(tensor, _)| tensor.name == parameter.name);
+        let text = tensor.map_or_else(String::new, |(tensor, list)| spelling(tensor, list));
+        let (mut words, mut rest) = (quote!(()), text.as_str());
+        while let Some((word, later)) = (1..=16).rev().find_map(|len| rest.split_at_checked(len)) {
+            let bytes = word.bytes().rfold(0, |bytes, byte| (bytes << 8) | u128::from(byte));
+            (words, rest) = (quote!(#python::Then<#words, #bytes>), later);
+        }
+        let casts = parameter.options.copying().is_some_and(|key| key == "cast");
+        quote!(#python::Array<'_, '__py, #words, #casts>)
     }
 }
 

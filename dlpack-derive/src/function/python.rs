@@ -75,6 +75,11 @@ impl Model<'_> {
             false => quote!(#pyo3::Bound<'__py, #pyo3::PyAny>),
         };
         let (signature, body) = (self.python_signature(), self.body());
+        let objects =
+            self.tensors().map(|(tensor, _)| match (tensor.variable(), self.role(tensor)) {
+                (name, Role::Input) if !tensor.is_optional() => quote!(let #name = &*#name;),
+                (name, _) => quote!(let #name = #name.as_deref();),
+            });
         quote! {
             #(#kept)*
             #(#[doc = #help])*
@@ -83,6 +88,7 @@ impl Model<'_> {
             #[pyo3(signature = (#signature))]
             #allow
             #visibility fn #entry<'__py>(#(#receiver,)* __py: #pyo3::Python<'__py>, #(#parameters),*) -> #pyo3::PyResult<#result> {
+                #(#objects)*
                 #body
             }
         }
@@ -134,9 +140,8 @@ impl Model<'_> {
     }
 
     fn declare(&self, parameter: &Parameter) -> TokenStream {
-        let (name, pyo3, runtime) = (parameter.variable(), self.pyo3(), &self.options.runtime);
-        let (ty, object) =
-            (self.outside(&parameter.syntax.ty), quote!(&#pyo3::Bound<'__py, #pyo3::PyAny>));
+        let (name, runtime) = (parameter.variable(), &self.options.runtime);
+        let (ty, object) = (self.outside(&parameter.syntax.ty), self.array_type(parameter));
         let ty = match self.role(parameter) {
             Role::Input if !parameter.is_optional() => object,
             Role::Input | Role::Output => quote!(::core::option::Option<#object>),

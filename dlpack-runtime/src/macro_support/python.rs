@@ -6,7 +6,9 @@ pub use crate::python::arg::FromArrays;
 pub use crate::python::export::{class_array, class_device, class_dlpack, into_python};
 pub use crate::python::frameworks::IntoArrays;
 #[cfg(feature = "function")]
-pub use crate::python::function::{Operator, Passed, PythonCall, Required, later, tuple};
+pub use crate::python::function::{
+    Array, Operator, Passed, PythonCall, Required, Then, later, tuple,
+};
 pub use crate::python::import::extract;
 pub use crate::python::record::extract_record;
 use crate::{Buffer, BufferMut, DeviceBuffer, Element, ManagedTensor};

@@ -89,6 +89,10 @@ macro_rules! __impl_record_from_py {
         {
             type Error = $crate::__private::python::pyo3::PyErr;
 
+            $crate::__if_stubs! {
+                const INPUT_TYPE: $crate::python::stubs::PyStaticExpr = $crate::python::stubs::ANY;
+            }
+
             fn extract(
                 __object: $crate::__private::python::pyo3::Borrowed<'__a, '__py, $crate::__private::python::pyo3::PyAny>,
             ) -> $crate::__private::python::pyo3::PyResult<Self> {
@@ -126,6 +130,10 @@ macro_rules! __impl_record_into_py {
             type Target = $crate::__private::python::pyo3::types::PyDict;
             type Output = $crate::__private::python::pyo3::Bound<'__py, $crate::__private::python::pyo3::types::PyDict>;
             type Error = $crate::__private::python::pyo3::PyErr;
+
+            $crate::__if_stubs! {
+                const OUTPUT_TYPE: $crate::python::stubs::PyStaticExpr = $crate::python::stubs::DICT;
+            }
 
             fn into_pyobject(
                 self,

@@ -110,6 +110,5 @@ pub(super) const fn array_of(library: Library, signature: &Signature) -> PyStati
     }
 }
 
-/// What a wrapper makes of a record.
-pub(super) const DICT: PyStaticExpr =
-    subscript!(name!("builtins", "dict"), name!("builtins", "str"), ANY);
+/// What a record is returned as.
+pub const DICT: PyStaticExpr = subscript!(name!("builtins", "dict"), name!("builtins", "str"), ANY);

@@ -11,7 +11,7 @@ import jax.numpy as jnp
 import numpy as np
 import torch
 
-from dlpack_example import blur, rms_norm_forward
+from dlpack_example import Loader, blur
 
 class Producer:
     def __dlpack__(self, *, stream: int | None = None, **options: Any) -> Any: ...
@@ -20,10 +20,12 @@ blur(np.zeros((2, 2, 3), np.uint8), out=np.zeros((2, 2, 3), np.uint8))
 blur(torch.zeros(2, 2, 3))
 blur(jnp.zeros((2, 2, 3)))
 blur(Producer())
-result: torch.Tensor = rms_norm_forward(torch.ones(2), 1e-6)
+loader = Loader(np.zeros((2, 2), np.float32), Producer())
+labels: torch.Tensor = loader.batch([0])[1]
 blur("photo.png")  # refused
 blur([[[0, 0, 0]]])  # refused
-text: str = rms_norm_forward(torch.ones(2), 1e-6)  # refused
+Loader("features.npy", Producer())  # refused
+text: str = loader.batch([0])[1]  # refused
 """
 
 

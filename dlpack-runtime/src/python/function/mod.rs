@@ -1,6 +1,7 @@
 //! Python as the host of a `#[dlpack_function]`: it imports the arguments, allocates what is missing,
 //! releases the GIL for the run, and gives the results back in the caller's framework.
 
+mod array;
 mod devices;
 pub(crate) mod jax;
 mod outline;
@@ -18,6 +19,7 @@ use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyComplex, PyFloat, PyInt, PyList, PyTuple};
 
+pub use self::array::{Array, Then};
 pub use self::torch::{Operator, Required, torch_op};
 pub use self::values::{Later, Passed, later, tuple};
 use super::import::{Receipt, import_tensor};

@@ -25,6 +25,9 @@ impl<T> Passed<'_, T> {
 impl<'a, 'py, T: FromPyObject<'a, 'py>> FromPyObject<'a, 'py> for Passed<'py, T> {
     type Error = T::Error;
 
+    #[cfg(feature = "stubs")]
+    const INPUT_TYPE: pyo3::inspect::PyStaticExpr = T::INPUT_TYPE;
+
     fn extract(object: Borrowed<'a, 'py, PyAny>) -> Result<Self, T::Error> {
         Ok(Self { value: T::extract(object)?, object: Some(object.to_owned()) })
     }

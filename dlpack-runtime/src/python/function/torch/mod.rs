@@ -156,6 +156,9 @@ pub struct Required<T>(pub Option<T>);
 impl<'a, 'py, T: FromPyObject<'a, 'py>> FromPyObject<'a, 'py> for Required<T> {
     type Error = T::Error;
 
+    #[cfg(feature = "stubs")]
+    const INPUT_TYPE: pyo3::inspect::PyStaticExpr = T::INPUT_TYPE;
+
     #[inline]
     fn extract(object: Borrowed<'a, 'py, PyAny>) -> Result<Self, T::Error> {
         match is_question(&object) {
