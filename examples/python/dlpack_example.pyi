@@ -6,7 +6,7 @@ from torch import Tensor
 from typing import Annotated, Any, SupportsIndex, final
 from typing_extensions import Buffer, CapsuleType
 
-__all__ = ["Loader", "attention", "blur", "grayscale", "rms_norm_backward", "rms_norm_forward"]
+__all__ = ["Loader", "attention", "blur", "grayscale", "rms_norm_backward", "rms_norm_forward", "torch_op"]
 
 @final
 class Loader:
@@ -80,4 +80,12 @@ def rms_norm_forward(x: Annotated[NDArray[Any] | _SupportsDLPack[Any] | Buffer |
         x: T[..batch, d], any layout
         y: T[..batch, d], returned
         T: float32 or float64
+    """
+
+def torch_op(function: Any) -> Any:
+    """
+    Registers one of this module's functions as a PyTorch operator, once, and returns its `custom_op`.
+
+    From then on the function works under `torch.compile`, `torch.export` and `torch.vmap`, and takes
+    tensors that require grad. Give the operator its gradient with `register_autograd`.
     """
