@@ -9,13 +9,16 @@ import probe
 from support.xla import ffi
 
 LETTERS = {"int": "S", "uint": "U", "float": "F", "bfloat": "BF", "complex": "C"}
-# The header of 0.4.38 forgets these three names, which only C needs.
+# The header of 0.4.38 forgets these three names, which only C needs. That of 0.12 renames a fourth.
 PRELUDE = """
 typedef struct XLA_FFI_ByteSpan XLA_FFI_ByteSpan;
 typedef struct XLA_FFI_Handler_Bundle XLA_FFI_Handler_Bundle;
 typedef struct XLA_FFI_TypeId XLA_FFI_TypeId;
 #include <stdio.h>
 #include <xla/ffi/api/c_api.h>
+#if XLA_FFI_API_MINOR >= 6
+#define XLA_FFI_Extension_Base XLA_FFI_InternalExtension
+#endif
 """
 
 

@@ -18,7 +18,7 @@ use crate::value::{Device, Layout, Stream};
 
 /// The minor versions of XLA's interface that the handler has run on.
 const OLDEST: c_int = 1;
-const NEWEST: c_int = 3;
+const NEWEST: c_int = 6;
 
 /// One of XLA's codes, and a message.
 type Failure = (c_int, String);
