@@ -197,7 +197,7 @@ pub use driver::DeviceOwner;
 pub use error::{Error, ErrorKind, Rejected};
 pub use record::{FromTensors, IntoTensors, Tensors};
 pub use storage::{Buffer, BufferMut, DeviceBuffer, DeviceSlice, DeviceSliceMut};
-pub use tensor::{ManagedTensor, TensorView, TensorViewMut};
+pub use tensor::{ManagedTensor, RawManagedTensor, TensorHeader, TensorView, TensorViewMut};
 pub use value::{DataType, Device, Element, Stream};
 
 /// The traits, their derives and the common types, for a glob import.

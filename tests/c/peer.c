@@ -36,6 +36,16 @@ const float *peer_consume_legacy(DLManagedTensor *m, float *out) {
   return first;
 }
 
+/* Borrows two managed tensors, as cuVS does. Returns whether neither has a deleter. */
+int peer_copy(DLManagedTensor *from, DLManagedTensor *to) {
+  peer_read(&from->dl_tensor, element(&to->dl_tensor, 0, 0));
+  return !from->deleter && !to->deleter;
+}
+
+/* Gives two tensors away, and returns the result. */
+typedef DLManagedTensorVersioned *Owned;
+Owned peer_give(Owned (*take)(Owned, Owned), Owned first, Owned second) { return take(first, second); }
+
 typedef struct {
   int64_t shape[2], strides[2];
   float values[8];

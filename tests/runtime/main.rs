@@ -2,6 +2,7 @@
 
 mod accessors;
 mod allocations;
+mod boundary;
 #[cfg(feature = "c")]
 mod c_abi;
 #[cfg(feature = "c")]

@@ -23,6 +23,7 @@
 mod accessors;
 mod allocation;
 mod bools;
+mod boundary;
 mod copy;
 mod descriptor;
 mod export;
@@ -37,6 +38,7 @@ mod zeros;
 
 pub(crate) use allocation::Allocation;
 pub(crate) use bools::check_each_bool;
+pub use boundary::{RawManagedTensor, TensorHeader};
 #[cfg(feature = "std")]
 pub(crate) use copy::CopyRunner;
 pub use descriptor::Descriptor;

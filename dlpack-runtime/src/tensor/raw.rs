@@ -4,7 +4,7 @@ use alloc::boxed::Box;
 use core::mem::{self, ManuallyDrop};
 use core::ptr::{self, NonNull};
 
-use super::descriptor::{Descriptor, null_tensor};
+use super::descriptor::{Descriptor, null_tensor, wrong_version};
 use super::export::export;
 use super::managed::ManagedTensor;
 use super::owner::Owner;
@@ -51,10 +51,7 @@ impl ManagedTensor {
         if major != DLPACK_MAJOR_VERSION {
             // SAFETY: the caller gives up the tensor, and vouches for its deleter.
             drop(unsafe { Owner::foreign(tensor, deleter, None) });
-            return Err(error!(
-                Version,
-                "expected DLPack version {DLPACK_MAJOR_VERSION}.x, got {major}.{minor}: ask the producer for version {DLPACK_MAJOR_VERSION}"
-            ));
+            return Err(wrong_version(major, minor));
         }
         // SAFETY: with this major version the whole struct is ours to read.
         let DLManagedTensorVersioned { flags, ref dl_tensor, .. } = *unsafe { tensor.as_ref() };

@@ -2,12 +2,20 @@
 
 use super::{Address, Descriptor};
 use crate::error::{Error, error, out_of_line};
-use crate::ffi::{self, DLTensor};
+use crate::ffi::{self, DLPACK_MAJOR_VERSION, DLTensor};
 use crate::value::{Device, Layout, Stream, too_large};
 
 #[inline]
 pub(in crate::tensor) fn null_tensor() -> Error {
     error!(Malformed, "expected a tensor, got a null pointer")
+}
+
+#[inline]
+pub(in crate::tensor) fn wrong_version(major: u32, minor: u32) -> Error {
+    error!(
+        Version,
+        "expected DLPack version {DLPACK_MAJOR_VERSION}.x, got {major}.{minor}: ask the producer for version {DLPACK_MAJOR_VERSION}"
+    )
 }
 
 impl Descriptor {

@@ -7,7 +7,7 @@ mod header;
 mod rights;
 
 pub(crate) use access::check_bools;
-pub(super) use header::null_tensor;
+pub(super) use header::{null_tensor, wrong_version};
 
 use core::fmt;
 use core::ops::Range;
