@@ -240,6 +240,7 @@ pub fn dlpack_methods(options: TokenStream, item: TokenStream) -> TokenStream {
 /// | on the function | meaning |
 /// | --- | --- |
 /// | `python` | also make it a PyO3 function. Above `#[pymethods]`, do so for each method that has a `#[dlpack]` parameter |
+/// | `c`, `tvm` | let `c_library!` or `tvm_library!` export it. Beside them `python` does nothing unless its feature is on |
 /// | `T = [f32, f64]` | the dtypes of a type parameter |
 /// | `name = "..."` | the name that callers use |
 /// | `crate = path` | where `dlpack_runtime` is |

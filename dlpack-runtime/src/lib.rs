@@ -94,6 +94,7 @@
 //! | [Frameworks](manual::frameworks) | what each Python framework shares, copies or refuses |
 //! | [Coming from rust-numpy](manual::rust_numpy) | the same jobs, done with this crate |
 //! | [JAX, PyTorch and TVM FFI](manual::hosts) | one function under `jax.jit`, under `torch.compile` and from TVM |
+//! | [C](manual::c) | exporting functions with a header, and the boundary by hand |
 //! | [Adapters](manual::adapters) | ndarray, image, Arrow, candle and other Rust libraries |
 //! | [Devices and streams](manual::devices) | GPU memory |
 //! | [Safety](manual::safety) | what is guaranteed, and what is trusted |
@@ -107,7 +108,7 @@
 //! | describe your type | the attributes of the `IntoDlpack` derive |
 //! | give it away, or lend it | the traits [`IntoDlpack`](trait@IntoDlpack), [`AsDlpack`](trait@AsDlpack) and [`AsDlpackMut`](trait@AsDlpackMut) |
 //! | take a tensor in | the trait [`FromDlpack`](trait@FromDlpack), with [`Buffer`], [`BufferMut`] or [`DeviceBuffer`] as storage |
-//! | talk to C | [`ManagedTensor::into_raw`], [`ManagedTensor::from_raw`] and [`TensorView::with_raw`] |
+//! | talk to C | [`RawManagedTensor`], [`TensorView::from_raw`] and [`TensorView::header`] |
 //!
 //! # Features
 //!
@@ -115,7 +116,8 @@
 //! | --- | --- |
 //! | `std` (default) | vector copies chosen at run time, and deleters that contain a panic. Without it the crate is `no_std` with `alloc` |
 //! | `derive` (default) | the macros |
-//! | `function` | the attribute `dlpack_function` |
+//! | `function` | the attribute `dlpack_function`, and `c_library!` |
+//! | `tvm` | `tvm_library!`, which exports functions to TVM FFI. It includes `function` |
 //! | `python` | the module `python`: arguments and results for PyO3 |
 //! | `stubs` | their dtypes and shapes in the output of `maturin generate-stubs` |
 //! | `ndarray`, `nalgebra`, `image`, `arrow`, `bytes`, `safetensors`, `candle`, `ort`, `cudarc` | conversions for that library's types |

@@ -10,7 +10,7 @@ macro_rules! pages {
     ($($page:ident = $file:literal,)*) => {$(
         #[doc = links!(
             "attributes" "storage" "python" "frameworks" "adapters" "devices" "safety"
-            "functions" "hosts" "performance" "architecture" "rust_numpy"
+            "functions" "hosts" "c" "performance" "architecture" "rust_numpy"
             "adapters#adding-an-adapter"
             "attributes#a-run-time-dtype"
             "attributes#expressions"
@@ -18,12 +18,14 @@ macro_rules! pages {
             "devices#streams"
             "adapters#versions"
             "hosts#jax"
+            "hosts#tvm-ffi"
             "python#errors"
             "python#keeping-a-callers-buffer"
             "python#the-tensor-object"
             "python#threads-and-exit"
             "python#your-own-class"
             "safety#checkers"
+            "safety#what-each-host-is-trusted-with"
             "safety#what-is-trusted"
             "storage#trailing-axes"
         )]
@@ -40,6 +42,7 @@ pages! {
     functions = "functions.md",
     frameworks = "frameworks.md",
     hosts = "hosts.md",
+    c = "c.md",
     adapters = "adapters.md",
     devices = "devices.md",
     safety = "safety.md",

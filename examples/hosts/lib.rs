@@ -1,13 +1,12 @@
 //! One kernel and its gradient, written once for every host.
 
 #![forbid(unsafe_code)]
-#![cfg(feature = "python")]
 
-use dlpack_runtime::dlpack_function;
+use dlpack_runtime::{c_library, dlpack_function, tvm_library};
 use num_traits::Float;
 
 /// Divides each row by its root mean square, and multiplies it by `weight`.
-#[dlpack_function(python, T = [f32, f64])]
+#[dlpack_function(python, c, tvm, T = [f32, f64])]
 pub fn rms_norm<T: Float>(
     #[dlpack(shape = [..batch, d], copy)] x: &[T],
     #[dlpack(shape = [d], copy)] weight: &[T],
@@ -24,7 +23,7 @@ pub fn rms_norm<T: Float>(
 }
 
 /// The gradients of `x` and of `weight`, from `grad`, which is that of the result of `rms_norm`.
-#[dlpack_function(python, T = [f32, f64])]
+#[dlpack_function(python, c, tvm, T = [f32, f64])]
 pub fn rms_norm_backward<T: Float>(
     #[dlpack(shape = [..batch, d], copy)] grad: &[T],
     #[dlpack(shape = [..batch, d], copy)] x: &[T],
@@ -54,6 +53,9 @@ fn mean<T: Float>(values: impl ExactSizeIterator<Item = T>) -> T {
     let count = T::from(values.len()).unwrap();
     values.fold(T::zero(), T::add) / count
 }
+
+c_library!(prefix = kernels, rms_norm, rms_norm_backward);
+tvm_library!(rms_norm, rms_norm_backward);
 
 #[cfg(feature = "python")]
 #[pyo3::pymodule]

@@ -2,6 +2,10 @@ import kernels
 import numpy as np
 
 
+def test_numpy_gets_what_rust_does(x, weight, expected):
+    assert np.array_equal(kernels.rms_norm(x, weight), expected)
+
+
 def test_it_is_the_formula(x, weight, expected):
     formula = x / np.sqrt((x * x).mean(-1, keepdims=True) + 1e-6) * weight
     np.testing.assert_allclose(expected, formula, rtol=1e-6)

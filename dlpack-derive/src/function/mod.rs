@@ -2,13 +2,14 @@
 //!
 //! The user's function is emitted as it was written, less our attributes. `describe` writes the
 //! constant that describes it, `invoke` the code that takes its parameters and calls it, and `python`
-//! the entry through which Python reaches both.
+//! the entry through which Python reaches both. `runner` and `library` add what the other hosts need.
 
 mod checks;
 mod describe;
 mod help;
 mod invoke;
 mod jax;
+mod library;
 mod model;
 mod options;
 mod python;
@@ -52,7 +53,9 @@ fn free_function(
     let model = Model::new(&function.attrs, &function.sig, options, false, errors);
     rules::check(&model, errors);
     rules::every_list_is_used(options, &[&function.sig], errors);
+    library::check_name(&model, errors);
     let binding = match (&options.python, errors.is_empty()) {
+        _ if options.library().is_some() => library::function(&model, &function.vis, errors),
         (Some(_), valid) => python::function(&model, &function.vis, valid),
         (None, true) => invoke::with_no_host(&model),
         (None, false) => TokenStream::new(),
@@ -65,6 +68,9 @@ fn free_function(
 /// Moves each method that has a `#[dlpack]` parameter to a plain `impl`, and leaves its entry behind.
 fn methods(mut block: ItemImpl, options: &FunctionOptions, errors: &mut Errors) -> TokenStream {
     rules::check_block(&block, options, errors);
+    if let Some(host) = options.library().filter(|_| options.python.is_some()) {
+        errors.at(host, format!("only Python can call a method; remove `{host}`"));
+    }
     let (mut plain, mut entries) = (Vec::new(), TokenStream::new());
     for item in std::mem::take(&mut block.items) {
         match item {

@@ -12,6 +12,8 @@ use syn::{Attribute, LitStr, Path, Token, Type, parse_quote};
 keys! {
     pub enum FunctionKey {
         Python = "python" | "pyo3" => "python",
+        C = "c" => "c",
+        Tvm = "tvm" | "tvm_ffi" => "tvm",
         Name = "name" | "rename" => "name = \"rms_norm\"",
         Crate = "crate" => "crate = my_dlpack",
     }
@@ -30,6 +32,8 @@ keys! {
 
 pub struct FunctionOptions {
     pub python: Option<Ident>,
+    pub c: Option<Ident>,
+    pub tvm: Option<Ident>,
     pub name: Option<Setting<LitStr>>,
     pub runtime: Path,
     /// Each `T = [f32, f64]`.
@@ -47,6 +51,7 @@ impl FunctionOptions {
         let dtypes: Vec<_> = lists.iter().filter_map(|list| dtypes(list, errors)).collect();
 
         let (mut python, mut name, mut runtime) = (None, None, parse_quote!(::dlpack_runtime));
+        let (mut c, mut tvm) = (None, None);
         let unknown = |word: &str| {
             ParameterKey::misplaced(word, "a parameter")
                 .unwrap_or_else(|| FunctionKey::unknown(word))
@@ -54,17 +59,24 @@ impl FunctionOptions {
         let lost = options.read(errors, unknown, |key, option, errors| {
             match key {
                 FunctionKey::Python => option.flag(&mut python, errors)?,
+                FunctionKey::C => option.flag(&mut c, errors)?,
+                FunctionKey::Tvm => option.flag(&mut tvm, errors)?,
                 FunctionKey::Name => name = Some(option.text(errors)?),
                 FunctionKey::Crate => runtime = option.parsed(errors)?.value,
             }
             Some(())
         });
-        Self { python, name, runtime, lost: lost || dtypes.len() != lists.len(), dtypes }
+        Self { python, c, tvm, name, runtime, lost: lost || dtypes.len() != lists.len(), dtypes }
     }
 
     /// Whether Python is the only host, so that the function may be eager only.
     pub fn is_python_alone(&self) -> bool {
-        self.python.is_some()
+        self.python.is_some() && self.library().is_none()
+    }
+
+    /// `c` or `tvm`.
+    pub fn library(&self) -> Option<&Ident> {
+        self.c.as_ref().or(self.tvm.as_ref())
     }
 }
 

@@ -4,7 +4,7 @@ use super::invoke::allowances;
 use super::is_named;
 use super::model::{Model, Parameter, Role, argument_of, bare, name_and_argument};
 use crate::derives::syntax::Ends;
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::{Attribute, ReturnType, Type, Visibility};
 
@@ -12,12 +12,7 @@ use syn::{Attribute, ReturnType, Type, Visibility};
 /// of the user's function, which keeps that name as a value. Unless `valid`, the entry does nothing.
 pub fn function(model: &Model, visibility: &Visibility, valid: bool) -> TokenStream {
     let (runtime, name) = (&model.options.runtime, &model.signature.ident);
-    let (entry, pyo3) = (format_ident!("__dlpack_{name}"), model.pyo3());
-    let path = pyo3.to_string();
-    let definition = match valid {
-        true => model.entry(visibility),
-        false => quote!(#visibility fn #entry() {}),
-    };
+    let (entry, definition) = definition(model, visibility, valid);
     let has_feature =
         Ends::of(&model.options.python).call(quote!(check::has_python_feature), quote!());
     quote! {
@@ -26,13 +21,23 @@ pub fn function(model: &Model, visibility: &Visibility, valid: bool) -> TokenStr
             #has_feature
         };
         #runtime::__private::with_python! {
-            #[#pyo3::pyfunction(crate = #path)]
             #definition
             #[doc(hidden)]
             #[allow(unused_imports)]
             #visibility use #entry::{self as #name};
         }
     }
+}
+
+/// The name of the entry, and its definition.
+pub fn definition(model: &Model, visibility: &Visibility, valid: bool) -> (Ident, TokenStream) {
+    let (entry, pyo3) = (format_ident!("__dlpack_{}", model.signature.ident), model.pyo3());
+    let path = pyo3.to_string();
+    let definition = match valid {
+        true => model.entry(visibility),
+        false => quote!(#visibility fn #entry() {}),
+    };
+    (entry, quote!(#[#pyo3::pyfunction(crate = #path)] #definition))
 }
 
 pub fn method(model: &Model) -> TokenStream {
@@ -133,7 +138,7 @@ impl Model<'_> {
             "bool", "String", "f32", "f64", "i8", "i16", "i32", "i64", "isize", "u8", "u16", "u32",
             "u64", "usize",
         ];
-        let is_other = |(name, _): (&syn::Ident, _)| plain.iter().all(|word| name != word);
+        let is_other = |(name, _): (&Ident, _)| plain.iter().all(|word| name != word);
         self.role(parameter) == Role::Value
             && self.names().slot(parameter.name).is_none()
             && name_and_argument(parameter.ty()).is_some_and(is_other)

@@ -1,5 +1,6 @@
 //! A call from a host that lends raw tensors, its outputs included: C, TVM FFI or XLA.
 
+use alloc::ffi::CString;
 use alloc::format;
 use alloc::string::String;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -104,6 +105,19 @@ impl Function {
             }
         })
     }
+}
+
+/// A copy of a host's string.
+pub(super) fn text(bytes: &[u8], name: &str) -> Result<Scalar<'static>, Error> {
+    let text = core::str::from_utf8(bytes).map_err(|error| {
+        error!(Value, "`{name}`: expected UTF-8, got a string that is not: {error}")
+    })?;
+    Ok(Scalar::Text(String::from(text).into()))
+}
+
+/// A message for a host that would take a NUL for its end.
+pub(super) fn c_string(message: &str) -> CString {
+    CString::new(message.replace('\0', "\\0")).unwrap_or_default()
 }
 
 /// The kind of a [`CallError`], from which a host chooses its own code or exception.

@@ -16,9 +16,12 @@
 
 mod arguments;
 mod borrowed;
+pub(crate) mod c;
 mod call;
 mod dispatch;
 mod scalars;
+#[cfg(feature = "tvm")]
+pub(crate) mod tvm;
 
 pub use arguments::{Arguments, View};
 #[allow(unused_imports, reason = "each host is optional")]

@@ -4,12 +4,25 @@ use alloc::string::ToString;
 use core::convert::Infallible;
 use core::fmt::Display;
 
+pub use alloc::string::String;
 pub use alloc::vec::Vec;
+pub use std::thread_local;
 
 pub use super::function_scalars::{AsScalar, OnlyPython};
 pub use crate::function::{
     Arguments, CallError, Function, Parameter as TensorParameter, Place, Runner, ScalarParameter,
 };
+
+/// What `c_library!` calls.
+pub mod c {
+    pub use crate::function::c::{Kind, LastError, Passed, call, header, kind_of, last_error};
+}
+
+/// What `tvm_library!` calls.
+#[cfg(feature = "tvm")]
+pub mod tvm {
+    pub use crate::function::tvm::{Any, call, document};
+}
 
 /// What a function returned, or a part of it. Generated code knows its type, so rustc picks an inherent
 /// method where one applies, and otherwise that of [`Otherwise`].
@@ -88,7 +101,22 @@ macro_rules! __with_python {
     ($($items:tt)*) => {};
 }
 
-pub use __with_python as with_python;
+/// Emits its items if the feature `python` is off.
+#[cfg(not(feature = "python"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __without_python {
+    ($($items:tt)*) => { $($items)* };
+}
+
+#[cfg(feature = "python")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __without_python {
+    ($($items:tt)*) => {};
+}
+
+pub use {__with_python as with_python, __without_python as without_python};
 
 #[cfg(feature = "python")]
 mod for_python {

@@ -1,6 +1,7 @@
 //! The compile-time checks of a function's parameters.
 
-use crate::ffi::DLDeviceType;
+use crate::ffi::{self, DLDeviceType};
+use crate::function::Parameter;
 use crate::signature::Signature;
 use crate::signature::check::{refuse, require};
 use crate::value::Device;
@@ -77,5 +78,23 @@ pub const fn rest_parameter(are_integers: bool) {
     require(
         are_integers,
         "after `..` this name is several sizes; take `&[usize]`, or `[usize; 2]` for just two",
+    );
+}
+
+/// The type of a value that C or TVM passes.
+#[track_caller]
+pub const fn scalar(is_scalar: bool) {
+    require(
+        is_scalar,
+        "C and TVM cannot pass this type; take an integer, a float, a `bool`, a `&str` or an array of sizes, such as `[usize; 2]`",
+    );
+}
+
+/// A tensor of a C function that has no stream.
+#[track_caller]
+pub const fn needs_no_stream(parameter: &Parameter) {
+    require(
+        parameter.signature.host_only || matches!(parameter.signature.device, Some(ffi::kDLCPU)),
+        "this type may be on a device, so C must pass a stream; say where it is, as in `device = \"cuda\"`, or take a `DeviceSlice`",
     );
 }

@@ -11,6 +11,8 @@ mod function;
 mod function_checks;
 #[cfg(feature = "function")]
 mod function_scalars;
+#[cfg(feature = "function")]
+mod libraries;
 mod probes;
 #[cfg(feature = "python")]
 pub mod python;

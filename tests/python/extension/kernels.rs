@@ -6,7 +6,7 @@ use num_traits::{AsPrimitive, Float};
 use pyo3::prelude::*;
 
 /// Divides each row by its root mean square.
-#[dlpack_function(python, T = [f32, f64])]
+#[dlpack_function(python, c, T = [f32, f64])]
 fn rms_norm<T: Float>(
     #[dlpack(shape = [..batch, d], copy)] x: &[T],
     #[dlpack(shape = [d])] weight: &[T],
@@ -22,6 +22,8 @@ fn rms_norm<T: Float>(
         }
     }
 }
+
+dlpack_runtime::c_library!(prefix = probe, rms_norm);
 
 /// Non-maximum suppression: the indices of the boxes that no better box covers.
 #[dlpack_function(python)]

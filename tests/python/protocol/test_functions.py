@@ -1,6 +1,7 @@
 """The rules of a `#[dlpack_function]`, for a NumPy caller."""
 
 import array
+import ctypes
 import inspect
 import sys
 import threading
@@ -8,6 +9,7 @@ import threading
 import numpy as np
 import probe
 import pytest
+from support import capi
 from support.counting import address, ramp
 
 
@@ -206,6 +208,28 @@ def test_memory_that_rust_holds_is_refused_by_name():
     np.testing.assert_array_equal(x, ramp(2, 4))
     del held
     probe.rms_norm(ramp(2, 4), ramp(4), out=x)
+
+
+def test_a_call_from_c_takes_claims_too():
+    library, out = ctypes.CDLL(probe.__file__), ramp(2, 4)
+    library.probe_last_error.restype = ctypes.c_char_p
+
+    def call(*arrays):
+        capsules = [array.__dlpack__(max_version=(1, 0)) for array in arrays]
+        x, weight, out = (ctypes.byref(capi.peek(c).tensor) for c in capsules)
+        status = library.probe_rms_norm(x, weight, ctypes.c_double(0), out)
+        return status and library.probe_last_error().decode()
+
+    held = probe.hold(out)
+    assert "`out`: expected memory that nothing else" in call(ramp(2, 4), ramp(4), out)
+    assert call(out, ramp(4), ramp(2, 4)) == 0
+    del held
+    held = probe.hold_mut(out)
+    assert "`x`: expected memory that Rust is not" in call(out, ramp(4), ramp(2, 4))
+    np.testing.assert_array_equal(out, ramp(2, 4))
+    del held
+    assert call(ramp(2, 4), ramp(4), out) == 0
+    probe.hold_mut(out)
 
 
 def test_a_capsule_can_be_used_again_after_a_refusal_but_not_after_a_run():

@@ -21,7 +21,7 @@ fn kernel() -> &'static (Arc<CudaContext>, usize) {
 }
 
 /// Queues `out = x + addend`, which starts by spinning for `delay_ms`.
-#[dlpack_function(python)]
+#[dlpack_function(python, c, tvm)]
 pub fn add_on_stream(
     #[dlpack(shape = [..axes], device = "cuda")] x: DeviceSlice<'_, f32>,
     mut addend: f32,
@@ -47,6 +47,9 @@ pub fn add_on_stream(
     // the stream on which their caller goes on.
     unsafe { result::launch_kernel(function, grid, (256, 1, 1), 0, stream.cast(), parameters) }
 }
+
+dlpack_runtime::c_library!(prefix = devices, add_on_stream);
+dlpack_runtime::tvm_library!(add_on_stream);
 
 /// The stream of each, on whatever device they are.
 #[dlpack_function(python)]

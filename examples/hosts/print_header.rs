@@ -1,0 +1,5 @@
+//! Prints kernels.h.
+
+fn main() {
+    print!("{}", kernels::c_header());
+}
