@@ -6,7 +6,7 @@ use pyo3::prelude::*;
 
 /// `x * scale + bias`, with a parameter of each kind that a schema has a default for.
 #[dlpack_function(python)]
-fn affine(
+fn rescale(
     #[dlpack(shape = [..batch, d], copy)] x: &[f32],
     #[dlpack(shape = [d])] bias: Option<&[f32]>,
     #[dlpack(default = f32::INFINITY)] limit: f32,
@@ -33,4 +33,15 @@ fn addresses_of(
     out.copy_from_slice(&addresses.map(|address| address as i64));
 }
 
-crate::register!(torch_op, affine, addresses_of);
+/// Python's own parser takes neither this name nor, with no care, this default.
+#[dlpack_function(python)]
+fn shrink(
+    #[dlpack(shape = [..])] x: &mut [f32],
+    lambda: f32,
+    #[dlpack(default = "it's (a, \"b\", c)")] note: &str,
+) {
+    assert_eq!(note, "it's (a, \"b\", c)");
+    x.iter_mut().for_each(|x| *x *= lambda);
+}
+
+crate::register!(torch_op, rescale, addresses_of, shrink);

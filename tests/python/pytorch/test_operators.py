@@ -30,7 +30,7 @@ SCHEMAS = {
     "untouched": "(SymInt n) -> (Tensor, Tensor, Tensor)",
     "ends_badly": "(Tensor(a0!) x, str how) -> ()",
     "addresses_of": "(Tensor read, Tensor(a1!)? written=None) -> Tensor",
-    "affine": "(Tensor x, Tensor? bias, float limit, SymInt scale=2, bool negate=False)"
+    "rescale": "(Tensor x, Tensor? bias, float limit, SymInt scale=2, bool negate=False)"
     " -> Tensor",
     "sgd_step": "(Tensor(a0!) weights, Tensor(a1!) velocity, Tensor gradient,"
     " float rate, float momentum=0.5) -> ()",
@@ -79,7 +79,7 @@ def test_each_is_registered_once_with_its_schema(operators):
         ("top_k", lambda: (torch.randn(2, 5, dtype=torch.float64), 3)),
         ("resize", lambda: (picture(), (2, 3), "centre")),
         ("by_columns", lambda: (torch.arange(6, dtype=torch.int16).view(3, 2),)),
-        ("affine", lambda: (torch.randn(2, 3), None, 0.5)),
+        ("rescale", lambda: (torch.randn(2, 3), None, 0.5)),
         ("sgd_step", lambda: (*torch.randn(3, 4).clone().unbind(), 0.1)),
     ],
 )
@@ -143,9 +143,9 @@ def test_a_size_that_depends_on_data_is_checked_when_it_runs():
 def test_optional_tensors_scalars_strings_and_size_pairs_are_traced():
     def model(library, x, bias, image):
         return (
-            library.affine(x),
-            library.affine(x, bias, 0.5, negate=True),
-            library.affine(x=x, scale=3, out=None),
+            library.rescale(x),
+            library.rescale(x, bias, 0.5, negate=True),
+            library.rescale(x=x, scale=3, out=None),
             library.resize(image, (2, 3)),
             library.resize(image, [x.shape[0], 5], rounding="centre"),
             [torch.as_tensor(y) for y in library.untouched(x.shape[0])],
@@ -226,6 +226,15 @@ def test_a_tangent_is_never_dropped():
         twin.rms_norm(forward_ad.make_dual(x, x), weight)
     with pytest.raises((BufferError, RuntimeError)):
         torch.func.jvp(twin.swiglu, (x,), (x,))
+    with pytest.raises(Exception, match="would lose a tangent"):
+        traced(lambda: torch.func.jvp(lambda x: twin.swiglu(x), (x,), (x,)))()
+
+
+def test_a_name_may_be_one_of_pythons_keywords():
+    x = torch.ones(2)
+    twin.torch_op(twin.shrink)(x, 0.5)
+    traced(lambda x: twin.shrink(x, 0.5))(x)
+    assert x.tolist() == [0.25] * 2
 
 
 @pytest.mark.parametrize("dynamic", [False, True])
@@ -255,7 +264,7 @@ def test_fake_and_meta_tensors_give_shapes_and_refusals():
         with pytest.raises(ValueError, match=r"`x` has 2 \* d = 7"):
             twin.swiglu(torch.empty(7))
         with pytest.raises(ValueError, match="`scale` to be from 0 to 255, got 256"):
-            torch.ops.twin.affine(torch.empty(7), None, math.inf, 256)
+            torch.ops.twin.rescale(torch.empty(7), None, math.inf, 256)
 
 
 def test_an_error_and_a_panic_are_raised_when_it_runs():

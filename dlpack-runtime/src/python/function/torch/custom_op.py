@@ -13,6 +13,12 @@ OPERATORS = {}
 LOCK = threading.RLock()
 
 
+def required(function):
+    """The names with no default. `inspect` fails on a name such as `lambda`."""
+    text = re.sub(r"""(["'])(\\.|(?!\1).)*\1""", "_", function.__text_signature__ or "")
+    return re.findall(r"[( ](\w+)(?=[,)])", text)
+
+
 def register(function, description):
     with LOCK:
         if function not in OPERATORS:
@@ -80,6 +86,11 @@ def define(function, description):
     def traced(*args, **kwargs):
         arguments = by_name(args, kwargs)
         check_traced(title, names, returned, args, kwargs, arguments)
+        if is_forward_mode():
+            raise BufferError(
+                f"cannot call {title}: a PyTorch operator would lose a tangent:"
+                " call it outside forward-mode autograd"
+            )
         if written:
             check_no_gradient(title, tensors, arguments)
         return overload(*[arguments[name] for name in names])
@@ -212,13 +223,17 @@ def advise(error, tensors):
         )
 
 
+def is_forward_mode():
+    return forward_ad._current_level >= 0
+
+
 def needs_operator(tensors):
     """An operator would drop a tangent in silence, so forward mode stays refused."""
     given = [x for x in tensors if x is not None]
     # A subclass may allow nothing but its export.
     with torch._C.DisableTorchFunctionSubclass():
         return (
-            getattr(forward_ad, "_current_level", -1) < 0
+            not is_forward_mode()
             and all(isinstance(x, torch.Tensor) for x in given)
             and any(map(is_for_operator, given))
         )

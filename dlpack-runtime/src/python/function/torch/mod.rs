@@ -62,13 +62,9 @@ fn describe<'py>(function: &Bound<'py, PyAny>) -> PyResult<Bound<'py, Descriptio
         return Err(not_ours());
     }
     let question = remember(py, &QUESTION, || Ok(PyDict::new(py).into_any().unbind()))?;
-    let signature = py.import("inspect")?.call_method1("signature", (function,))?;
     let required = PyDict::new(py);
-    for parameter in signature.getattr("parameters")?.call_method0("values")?.try_iter()? {
-        let parameter = parameter?;
-        if parameter.getattr("default")?.is(parameter.getattr("empty")?) {
-            required.set_item(parameter.getattr("name")?, question)?;
-        }
+    for name in helper(py)?.call_method1("required", (function,))?.try_iter()? {
+        required.set_item(name?, question)?;
     }
     if required.is_empty() {
         let message = format!("expected a function with a required argument, got {function}");
