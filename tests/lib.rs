@@ -22,5 +22,7 @@ pages! {
     #[cfg(feature = "python")]
     Hosts = "../docs/hosts.md";
     #[cfg(feature = "python")]
+    Records = "../docs/records.md";
+    #[cfg(feature = "python")]
     RustNumpy = "../docs/rust-numpy.md";
 }

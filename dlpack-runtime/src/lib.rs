@@ -91,6 +91,7 @@
 //! | [Storage and elements](manual::storage) | what the `data` may be, and what it may hold |
 //! | [Python](manual::python) | arguments, results, errors, aliasing and threads |
 //! | [Functions](manual::functions) | a function over several tensors, bound by their shapes |
+//! | [Records](manual::records) | a struct of named tensors that share sizes |
 //! | [Frameworks](manual::frameworks) | what each Python framework shares, copies or refuses |
 //! | [Coming from rust-numpy](manual::rust_numpy) | the same jobs, done with this crate |
 //! | [JAX, PyTorch and TVM FFI](manual::hosts) | one function under `jax.jit`, under `torch.compile` and from TVM |
@@ -108,6 +109,7 @@
 //! | describe your type | the attributes of the `IntoDlpack` derive |
 //! | give it away, or lend it | the traits [`IntoDlpack`](trait@IntoDlpack), [`AsDlpack`](trait@AsDlpack) and [`AsDlpackMut`](trait@AsDlpackMut) |
 //! | take a tensor in | the trait [`FromDlpack`](trait@FromDlpack), with [`Buffer`], [`BufferMut`] or [`DeviceBuffer`] as storage |
+//! | pass several named tensors | the traits [`IntoTensors`](trait@IntoTensors) and [`FromTensors`](trait@FromTensors), and [`Tensors`] |
 //! | talk to C | [`RawManagedTensor`], [`TensorView::from_raw`] and [`TensorView::header`] |
 //!
 //! # Features

@@ -10,7 +10,7 @@ macro_rules! pages {
     ($($page:ident = $file:literal,)*) => {$(
         #[doc = links!(
             "attributes" "storage" "python" "frameworks" "adapters" "devices" "safety"
-            "functions" "hosts" "c" "performance" "architecture" "rust_numpy"
+            "functions" "records" "hosts" "c" "performance" "architecture" "rust_numpy"
             "adapters#adding-an-adapter"
             "attributes#a-run-time-dtype"
             "attributes#expressions"
@@ -39,6 +39,7 @@ pages! {
     attributes = "attributes.md",
     storage = "storage.md",
     python = "python.md",
+    records = "records.md",
     functions = "functions.md",
     frameworks = "frameworks.md",
     hosts = "hosts.md",

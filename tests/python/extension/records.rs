@@ -1,5 +1,6 @@
 //! Records as arguments and results.
 
+use dlpack_runtime::dlpack_function;
 use dlpack_runtime::prelude::*;
 use dlpack_runtime::python::{Arg, Jax, like};
 use pyo3::prelude::*;
@@ -12,6 +13,7 @@ crate::register!(
     record_like,
     record_for_jax,
     record_model,
+    record_apply,
     record_swap,
     record_copy
 );
@@ -67,6 +69,13 @@ fn record_like<'py>(linear: Arg<'py, Linear<f32>>) -> PyResult<(Bound<'py, PyAny
         Made { sums: owned(&sums), rows: owned(&Vec::from_iter((0_i32..).take(sums.len()))) };
     let addresses = [made.sums.0.as_ptr().addr(), made.rows.0.as_ptr().addr()];
     Ok((like(&linear, made)?, addresses))
+}
+
+/// A function of shapes takes a record as a value, and returns one in the framework of `x`.
+#[dlpack_function(python)]
+fn record_apply(#[dlpack(shape = [_])] x: &[f32], linear: Linear<f32>) -> (Made<i32>, usize) {
+    let sum = linear.weight.iter().zip(x).map(|(weight, x)| weight * x).sum();
+    (Made { sums: owned(&[sum]), rows: owned(&[0]) }, linear.columns)
 }
 
 #[pyfunction]

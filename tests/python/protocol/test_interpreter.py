@@ -97,10 +97,11 @@ def test_a_large_copy_releases_the_gil():
             lambda: probe.copy_argument(routes.Modern(large)),
             lambda: result.__dlpack__(copy=True),
             lambda: probe.cast_signal(large.view(np.int32)),
+            lambda: probe.record_copy({"a": large}),
         ]
         print([others_run_during(call, tries=500) for call in calls])
     """
-    assert exits_cleanly(PRELUDE, OTHERS_RUN, script) == [str([True] * 5)]
+    assert exits_cleanly(PRELUDE, OTHERS_RUN, script) == [str([True] * 6)]
 
 
 @pytest.mark.skipif(not HAS_GIL, reason="there is no GIL to keep")

@@ -135,6 +135,7 @@ def test_members_are_claimed_as_arguments_are():
 
 def test_members_copy_and_cast():
     assert probe.record_copy({}) == [None, None]
+    assert probe.record_copy({"b": [[1, 2.5]]}) == [None, 2.5]
     large = ramp(1 << 10, 1 << 10).T
     assert probe.record_copy({"a": large, "b": np.arange(3)}) == [large[-1, -1], 2]
 
