@@ -48,7 +48,7 @@ const _: () = {
         where
             Self: '__a,
         {
-            __dlpack::record::ComesApart::comes_apart(__dlpack::Probe::<Self>::DROPPING);
+            __dlpack::record::ComesApart::holds(&__dlpack::Probe::<Self>::DROPPING);
             let Self { offsets: __part_0, weights: __part_1, layers: __part_2, nodes: __part_3 } = self;
             let mut __part_0 = __export.member::<<__field_0 as __dlpack::Admits<Buffer<i32>>>::Type>(
                 __dlpack::Some(__part_0),
@@ -246,7 +246,7 @@ const _: () = {
             )
         };
         fn take(__found: __dlpack::record::Found<'_>) -> __dlpack::Result<Self> {
-            __dlpack::record::ComesApart::comes_apart(__dlpack::Probe::<Self>::DROPPING);
+            __dlpack::record::ComesApart::holds(&__dlpack::Probe::<Self>::DROPPING);
             let __sizes = __found.sizes()?;
             let __part_3 =
                 __found.required(__found.size::<<__field_3 as __dlpack::Admits<usize>>::Type>(__sizes.get(0usize), "nodes")?, "nodes")?;
@@ -272,6 +272,7 @@ const _: () = {
     #[automatically_derived]
     impl __dlpack::record::FromTensors for Graph {
         fn from_tensors(__tensors: __dlpack::record::Tensors) -> __dlpack::record::Imported<Self> {
+            let _ = <Self as __dlpack::record::ImportRecord>::PART;
             __dlpack::record::from_tensors(__tensors)
         }
     }
