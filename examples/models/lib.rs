@@ -1,7 +1,8 @@
-//! A Python module that maps a safetensors checkpoint, and runs a sentence encoder through ort.
+//! A Python module that maps a safetensors checkpoint, checks it against records, and runs a sentence encoder through ort.
 
 mod checkpoint;
 mod encoder;
+mod mini_lm;
 
 #[pyo3::pymodule]
 mod models {
@@ -9,5 +10,6 @@ mod models {
     use super::{
         checkpoint::{copy_checkpoint, map_checkpoint},
         encoder::Encoder,
+        mini_lm::{embed, map_mini_lm},
     };
 }
