@@ -9,6 +9,7 @@ use image::{ImageBuffer, Rgb, RgbImage};
 use nalgebra::{DMatrix, Matrix2x3};
 
 #[derive(FromDlpack)]
+#[dlpack(shape = [..])]
 struct Cast<S>(#[dlpack(data, cast)] S);
 
 fn cast<S>(tensor: ManagedTensor) -> S
