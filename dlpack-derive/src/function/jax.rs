@@ -24,10 +24,11 @@ impl Model<'_> {
         }
     }
 
-    /// An attribute with which a plain scalar refuses a tracer in our words.
-    pub fn refuses_tracers(&self, parameter: &Parameter) -> Option<TokenStream> {
-        let runtime = &self.options.runtime;
-        let is_plain = self.role(parameter) == Role::Value && !self.keeps_its_object(parameter);
-        is_plain.then(|| quote!(#[pyo3(from_py_with = #runtime::__private::python::jax::constant)]))
+    /// Whether it is a plain scalar, which the entry takes as a `Constant` that refuses a tracer.
+    pub fn is_constant(&self, parameter: &Parameter) -> bool {
+        !self.is_method
+            && self.role(parameter) == Role::Value
+            && !parameter.is_optional()
+            && !self.keeps_its_object(parameter)
     }
 }

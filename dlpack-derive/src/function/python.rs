@@ -6,7 +6,7 @@ use super::model::{Model, Parameter, Role, argument_of, bare, name_and_argument}
 use crate::derives::syntax::Ends;
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
-use syn::{Attribute, ReturnType, Type, Visibility};
+use syn::{Attribute, Lit, ReturnType, Type, Visibility};
 
 /// PyO3 finds a function by a module of the same name. So the entry's module is imported under the name
 /// of the user's function, which keeps that name as a value. Unless `valid`, the entry does nothing.
@@ -70,16 +70,18 @@ impl Model<'_> {
             has_doc.then(String::new).into_iter().chain(self.help()).map(|line| format!(" {line}"));
 
         let receiver = self.signature.receiver().into_iter();
-        let parameters = self.passed().map(|parameter| {
-            let (attribute, declaration) =
-                (self.refuses_tracers(parameter), self.declare(parameter));
-            quote!(#attribute #declaration)
-        });
+        let parameters = self.passed().map(|parameter| self.declare(parameter));
+        let constants =
+            self.passed().filter(|value| self.is_constant(value)).map(Parameter::variable);
         let result = match self.is_constructor() {
             true => quote!(Self),
             false => quote!(#pyo3::Bound<'__py, #pyo3::PyAny>),
         };
-        let (signature, body) = (self.python_signature(), self.body());
+        let ((signature, text), body) = (self.python_signature(), self.body());
+        let has_text = kept.iter().any(|a| {
+            is_named(a, &["pyo3"]) && a.to_token_stream().to_string().contains("text_signature")
+        });
+        let text = (!has_text && !self.is_method).then(|| quote!(#[pyo3(text_signature = #text)]));
         let objects =
             self.tensors().map(|(tensor, _)| match (tensor.variable(), self.role(tensor)) {
                 (name, Role::Input) if !tensor.is_optional() => quote!(let #name = &*#name;),
@@ -91,9 +93,11 @@ impl Model<'_> {
             #[doc(hidden)]
             #name
             #[pyo3(signature = (#signature))]
+            #text
             #allow
             #visibility fn #entry<'__py>(#(#receiver,)* __py: #pyo3::Python<'__py>, #(#parameters),*) -> #pyo3::PyResult<#result> {
                 #(#objects)*
+                #(let #constants = #constants.0;)*
                 #body
             }
         }
@@ -106,8 +110,10 @@ impl Model<'_> {
         self.parameters.iter().filter(is_passed).chain(self.with_role(Role::Output))
     }
 
-    /// The outputs are keyword-only. So is a required argument after one that may be left out.
-    fn python_signature(&self) -> TokenStream {
+    /// The outputs are keyword-only. So is a required argument after one that may be left out. It also
+    /// gives the text for `help()`, as PyO3 cannot spell a default that is wrapped.
+    fn python_signature(&self) -> (TokenStream, String) {
+        let (runtime, mut text) = (&self.options.runtime, Vec::new());
         let (mut entries, mut has_default, mut has_star) = (TokenStream::new(), false, false);
         for parameter in self.passed() {
             let (name, is_output) = (parameter.variable(), self.role(parameter) == Role::Output);
@@ -117,19 +123,24 @@ impl Model<'_> {
             };
             if !has_star && (is_output || (has_default && default.is_none())) {
                 entries.extend(quote!(*,));
+                text.push("*".into());
                 has_star = true;
             }
             has_default |= default.is_some();
+            let shown = default.as_ref().map(|value| format!("={}", in_python(value)));
+            text.push(parameter.label() + &shown.unwrap_or_default());
             entries.extend(match default {
+                Some(value) if self.is_constant(parameter) => {
+                    quote!(#name = #runtime::__private::python::jax::Constant(#value),)
+                }
                 Some(value) if self.keeps_its_object(parameter) => {
-                    let runtime = &self.options.runtime;
                     quote!(#name = #runtime::__private::python::Passed::by_default(#value),)
                 }
                 Some(value) => quote!(#name = #value,),
                 None => quote!(#name,),
             });
         }
-        entries
+        (entries, format!("({})", text.join(", ")))
     }
 
     /// Whether a value may be an array or a record, whose framework the results may take.
@@ -155,8 +166,12 @@ impl Model<'_> {
             }
             _ => ty,
         };
-        match self.is_required_value(parameter) {
-            true => quote!(#name: #runtime::__private::python::Required<#ty>),
+        let ty = match self.is_required_value(parameter) {
+            true => quote!(#runtime::__private::python::Required<#ty>),
+            false => ty,
+        };
+        match self.is_constant(parameter) {
+            true => quote!(#name: #runtime::__private::python::jax::Constant<#ty>),
             false => quote!(#name: #ty),
         }
     }
@@ -269,5 +284,20 @@ impl Model<'_> {
                 quote_spanned!(at.first=> __dlpack::Returned(__value).into_object(__py, __framework))
             }
         }
+    }
+}
+
+/// A default as Python spells it, if it is a plain literal.
+fn in_python(value: &TokenStream) -> String {
+    match syn::parse2(value.clone()) {
+        Ok(Lit::Int(number)) => number.base10_digits().into(),
+        Ok(Lit::Float(number)) => number.base10_digits().into(),
+        Ok(Lit::Bool(flag)) => if flag.value { "True" } else { "False" }.into(),
+        // Python reads a signature as ASCII.
+        Ok(Lit::Str(text)) if text.value().bytes().all(|byte| (b' '..=b'~').contains(&byte)) => {
+            format!("{:?}", text.value())
+        }
+        _ if value.to_string() == "None" => "None".into(),
+        _ => "...".into(),
     }
 }

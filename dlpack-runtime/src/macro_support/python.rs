@@ -113,5 +113,5 @@ const _: () = {
 /// What a function's entry calls when a tensor is one of JAX's tracers.
 #[cfg(feature = "function")]
 pub mod jax {
-    pub use crate::python::function::jax::{Target, constant, eager_only, is_for_a_tracer, trace};
+    pub use crate::python::function::jax::{Constant, Target, eager_only, is_for_a_tracer, trace};
 }

@@ -21,7 +21,7 @@ fn spell(text: &str, out: &mut [u8]) {
 fn spell_scalars(
     #[dlpack(shape = [..])] _like: &[f32],
     #[dlpack(default = 0)] ctx: u64,
-    #[dlpack(default = 0)] signed: i64,
+    #[dlpack(default = -1)] signed: i64,
     #[dlpack(default = 0.0)] double: f64,
     #[dlpack(default = 0.0)] single: f32,
     #[dlpack(default = false)] flag: bool,

@@ -5,6 +5,7 @@ import numpy as np
 import probe
 import pytest
 from jax import export
+from support.process import exits_cleanly
 from support.xla import contents, jit, numbers, text, trace
 
 CALLS = {
@@ -171,3 +172,25 @@ def test_a_refused_capsule_can_be_used_again():
     assert trace(probe.rms_norm, numbers(3), weight=capsule).shape == (3,)
     with pytest.raises((BufferError, ValueError), match="used|consumed"):
         probe.floats(capsule)
+
+
+def test_a_gradient_under_shard_map_stays_on_its_device():
+    exits_cleanly("""
+        import os
+        os.environ["XLA_FLAGS"] = "--xla_force_host_platform_device_count=2"
+        import functools, jax, numpy as np, probe
+        from jax.sharding import Mesh, PartitionSpec
+
+        if hasattr(jax, "shard_map"):
+            shard_map = jax.shard_map
+        else:
+            from jax.experimental.shard_map import shard_map
+            shard_map = functools.partial(shard_map, check_rep=False)
+
+        square = jax.custom_vjp(lambda x: probe.affine(x, x=x))
+        square.defvjp(lambda x: (square(x), x), lambda x, grad: (2 * probe.affine(x, x=grad),))
+        mesh, split = Mesh(jax.devices(), "n"), PartitionSpec("n")
+        cube = shard_map(lambda x: square(x) * x, mesh=mesh, in_specs=split, out_specs=split)
+        x = np.float32([1, 2, 3, 4])
+        assert jax.jit(jax.grad(lambda x: cube(x).sum()))(x).tolist() == (3 * x * x).tolist()
+    """)

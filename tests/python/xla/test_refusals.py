@@ -1,6 +1,7 @@
 """What is refused while JAX traces, and that each remedy works."""
 
 import functools
+import inspect
 
 import jax
 import numpy as np
@@ -117,6 +118,13 @@ def test_a_scalar_must_be_static(scalar):
     assert (
         contents(jax.jit(functools.partial(probe.spell_scalars, **scalar))(x))
         == expected
+    )
+
+
+def test_help_still_shows_the_default_of_each_scalar():
+    assert str(inspect.signature(probe.spell_scalars)) == (
+        "(_like, ctx=0, signed=-1, double=0.0, single=0.0, flag=False, target='', "
+        "pair=Ellipsis, *, out=None)"
     )
 
 

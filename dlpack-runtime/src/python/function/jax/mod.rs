@@ -19,10 +19,10 @@ use alloc::vec::Vec;
 
 use pyo3::exceptions::PyException;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyTuple};
+use pyo3::types::{IntoPyDict, PyDict, PyFrozenSet, PyTuple};
 
 use self::operands::Operands;
-pub use self::refusals::{constant, eager_only};
+pub use self::refusals::{Constant, eager_only};
 pub use self::target::Target;
 use super::Object;
 use super::outline::{Outline, infer};
@@ -122,12 +122,49 @@ fn add_call<'py>(
         let (key, text) = attributes::write(parameter, scalar);
         constants.set_item(key, text)?;
     }
-    let results = call.call(PyTuple::new(py, operands.take())?, Some(&constants))?;
-    match results.len()? {
-        0 => Ok(py.None().into_bound(py)),
-        1 => results.get_item(0),
-        _ => py.get_type::<PyTuple>().call1((results,)),
+    let arrays = operands.take();
+    let results = call.call(PyTuple::new(py, &arrays)?, Some(&constants))?;
+    let mut results = vary_as(&jax, &arrays, results.extract()?)?;
+    match results.len() {
+        0 | 1 => Ok(results.pop().unwrap_or_else(|| py.None().into_bound(py))),
+        _ => Ok(PyTuple::new(py, results)?.into_any()),
     }
+}
+
+/// Under `shard_map`, JAX would take a result to be the same on every device, and refuse its gradient.
+/// This marks it as varying wherever an operand does.
+fn vary_as<'py>(
+    jax: &Bound<'py, PyModule>,
+    operands: &[Bound<'py, PyAny>],
+    results: Vec<Bound<'py, PyAny>>,
+) -> PyResult<Vec<Bound<'py, PyAny>>> {
+    // Its name has changed once, and the oldest versions do not track it.
+    let varying = |array: &Bound<'py, PyAny>| {
+        let Some(aval) = array.getattr_opt("aval")? else { return Ok(None) };
+        match aval.getattr_opt("manual_axis_type")? {
+            Some(axes) => axes.getattr_opt("varying"),
+            None => aval.getattr_opt("vma"),
+        }
+    };
+    let mut axes = PyFrozenSet::empty(jax.py())?.into_any();
+    for operand in operands {
+        if let Some(own) = varying(operand)? {
+            axes = axes.bitor(own)?;
+        }
+    }
+    let mark = |result: Bound<'py, PyAny>| {
+        let missing = varying(&result)?.map_or_else(|| Ok(axes.clone()), |own| axes.sub(own))?;
+        let missing = jax.py().get_type::<PyTuple>().call1((missing,))?;
+        match (missing.is_truthy()?, jax.getattr("lax")?) {
+            (false, _) => Ok(result),
+            (true, lax) if lax.hasattr("pcast")? => {
+                let to = [("to", "varying")].into_py_dict(jax.py())?;
+                lax.call_method("pcast", (result, missing), Some(&to))
+            }
+            (true, lax) => lax.call_method1("pvary", (result, missing)),
+        }
+    };
+    results.into_iter().map(mark).collect()
 }
 
 /// The axes from the slowest to the fastest, in the order that the parameter takes.

@@ -29,10 +29,19 @@ pub fn eager_only(function: &Function) -> PyErr {
     refusal(function, format!("{reason}, so XLA cannot run it: {CALLBACK}"))
 }
 
-/// Extracts a scalar argument, which under JAX is a constant of the program.
-#[inline]
-pub fn constant<'a, 'py, T: FromPyObject<'a, 'py>>(object: &'a Bound<'py, PyAny>) -> PyResult<T> {
-    object.extract().map_err(|error: T::Error| for_traced_scalar(object, error.into()))
+/// A scalar argument, which under JAX is a constant of the program.
+pub struct Constant<T>(pub T);
+
+impl<'a, 'py, T: FromPyObject<'a, 'py>> FromPyObject<'a, 'py> for Constant<T> {
+    type Error = PyErr;
+
+    #[cfg(feature = "stubs")]
+    const INPUT_TYPE: pyo3::inspect::PyStaticExpr = T::INPUT_TYPE;
+
+    #[inline]
+    fn extract(object: Borrowed<'a, 'py, PyAny>) -> PyResult<Self> {
+        T::extract(object).map(Self).map_err(|error| for_traced_scalar(&object, error.into()))
+    }
 }
 
 #[cold]
