@@ -51,7 +51,7 @@ fn spell_tensor(
 }
 
 #[dlpack_function(python)]
-fn affine(
+fn scale_and_shift(
     #[dlpack(shape = [n])] scale: Option<&[f32]>,
     #[dlpack(shape = [n])] x: &[f32],
     #[dlpack(shape = [n])] bias: Option<&[f32]>,
@@ -171,7 +171,7 @@ fn xla_facts() -> Vec<(String, usize)> {
 crate::register!(
     spell_scalars,
     spell_tensor,
-    affine,
+    scale_and_shift,
     scale_by,
     pair_sums,
     copy_or_fail,

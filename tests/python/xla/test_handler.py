@@ -78,7 +78,7 @@ def test_every_dtype_arrives_as_itself(x64):
 
 def test_rust_keeps_subnormal_floats_and_xla_goes_on_flushing_them():
     def halve_twice(half, x):
-        once = probe.affine(half, x=x)
+        once = probe.scale_and_shift(half, x=x)
         return once, once * half
 
     half, tiny = np.float32([0.5]), np.float32([2.0**-130])
@@ -116,9 +116,9 @@ def test_an_operand_is_claimed():
 
 
 def by_hand(*tensors, results=("3 float32",), aliases=None, **changes):
-    """Calls the target of `affine` as tracing would not."""
-    trace(lambda x: probe.affine(x=x), numbers(3))
-    name = "probe::traced::affine"
+    """Calls the target of `scale_and_shift` as tracing would not."""
+    trace(lambda x: probe.scale_and_shift(x=x), numbers(3))
+    name = "probe::traced::scale_and_shift"
     results = [
         jax.ShapeDtypeStruct(list(map(int, shape)), dtype)
         for *shape, dtype in map(str.split, results)

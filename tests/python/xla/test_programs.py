@@ -23,23 +23,31 @@ CALLS = {
     "unlisted": (probe.add_any, lambda: (numbers(3, dtype="int8"),) * 2, {}),
     "column-major": (probe.by_columns, lambda: (numbers(3, 2, dtype="int32"),), {}),
     "all present": (
-        probe.affine,
+        probe.scale_and_shift,
         lambda: (numbers(3), numbers(3) + 1, -numbers(3)),
         {},
     ),
-    "first absent": (probe.affine, lambda: (None, numbers(3) + 1, numbers(3)), {}),
-    "last absent": (probe.affine, lambda: (numbers(3), numbers(3) + 1, None), {}),
+    "first absent": (
+        probe.scale_and_shift,
+        lambda: (None, numbers(3) + 1, numbers(3)),
+        {},
+    ),
+    "last absent": (
+        probe.scale_and_shift,
+        lambda: (numbers(3), numbers(3) + 1, None),
+        {},
+    ),
 }
 
 
-def affine(scale, x, bias):
-    return probe.affine(scale, x=x, bias=bias)
+def scale_and_shift(scale, x, bias):
+    return probe.scale_and_shift(scale, x=x, bias=bias)
 
 
 @pytest.mark.parametrize("case", CALLS)
 def test_jit_gives_the_eager_result(case):
     function, tensors, constants = CALLS[case]
-    function = affine if function is probe.affine else function
+    function = scale_and_shift if function is probe.scale_and_shift else function
     eager = function(*tensors(), **constants)
     assert contents(jit(function, *tensors(), **constants)) == contents(eager)
 
@@ -80,7 +88,7 @@ def test_scan_carries_a_result():
 
 def test_a_gradient_needs_custom_vjp():
     def scale(weight, x):
-        return probe.affine(weight, x=x)
+        return probe.scale_and_shift(weight, x=x)
 
     weight, x = numbers(3), numbers(3) + 1
     with pytest.raises(ValueError, match="cannot be differentiated"):
@@ -187,8 +195,8 @@ def test_a_gradient_under_shard_map_stays_on_its_device():
             from jax.experimental.shard_map import shard_map
             shard_map = functools.partial(shard_map, check_rep=False)
 
-        square = jax.custom_vjp(lambda x: probe.affine(x, x=x))
-        square.defvjp(lambda x: (square(x), x), lambda x, grad: (2 * probe.affine(x, x=grad),))
+        square = jax.custom_vjp(lambda x: probe.scale_and_shift(x, x=x))
+        square.defvjp(lambda x: (square(x), x), lambda x, grad: (2 * probe.scale_and_shift(x, x=grad),))
         mesh, split = Mesh(jax.devices(), "n"), PartitionSpec("n")
         cube = shard_map(lambda x: square(x) * x, mesh=mesh, in_specs=split, out_specs=split)
         x = np.float32([1, 2, 3, 4])
