@@ -22,7 +22,7 @@ def from_c(x, out, stream):
 
 def from_tvm(x, out, stream):
     module = tvm_ffi.load_module(rust.__file__)
-    x, out = tvm_ffi.from_dlpack(x), tvm_ffi.from_dlpack(out)
+    x, out = (tvm_ffi.from_dlpack(array.__dlpack__()) for array in (x, out))
     with tvm_ffi.use_raw_stream(tvm_ffi.device("cuda:0"), stream):
         module.add_on_stream(x, 10, None, out)
 
