@@ -14,6 +14,7 @@ use crate::{DataType, ffi};
 pub(super) fn wrap<'py>(tensor: Bound<'py, Tensor>) -> PyResult<Bound<'py, PyAny>> {
     let py = tensor.py();
     let descriptor = tensor.get().shared().descriptor();
+    descriptor.check_host()?;
     let dtype = descriptor.dtype();
     let (Some(letter), Some(api)) = (letter_of_width(descriptor), numpy::Api::get(py)?) else {
         return Err(lacking(descriptor));
@@ -25,7 +26,8 @@ pub(super) fn wrap<'py>(tensor: Bound<'py, Tensor>) -> PyResult<Bound<'py, PyAny
         if_not_installed(py, cause, message)
     })?;
     let scalar = module.getattr_opt(dtype.to_string())?.ok_or_else(|| lacking(descriptor))?;
-    api.wrap(tensor, letter)?.call_method1("view", (scalar,))
+    // SAFETY: the tensor is on the host, and the letter was chosen by the width of its elements.
+    unsafe { api.wrap(tensor, letter) }?.call_method1("view", (scalar,))
 }
 
 /// The letter of the unsigned integer that is as wide as an element, if `ml_dtypes` may have the

@@ -236,10 +236,13 @@ impl Api {
         let fields = self.fields(object)?;
         // SAFETY: an array holds a reference to its dtype.
         let own = unsafe { fields.dtype.wrapping_byte_add(self.header).cast::<Dtype>().read() };
-        let dtype = match added {
-            Some(added) => ptr::eq(fields.dtype, added.object.as_ptr()).then_some(added.dtype),
-            None if (0..BUILT_IN_TYPES).contains(&own.number) => format::dtype_of(own.letter),
-            None => None,
+        // Python code can give any name to a record, which is built in and may hold pointers.
+        let dtype = match (added, (0..BUILT_IN_TYPES).contains(&own.number)) {
+            (Some(added), false) => {
+                ptr::eq(fields.dtype, added.object.as_ptr()).then_some(added.dtype)
+            }
+            (None, true) => format::dtype_of(own.letter),
+            _ => None,
         };
         let swapped = if cfg!(target_endian = "little") { b'>' } else { b'<' };
         (own.byte_order != swapped).then_some(Array { fields, dtype: dtype?, object: PhantomData })
@@ -270,8 +273,12 @@ impl Api {
         self.dlpack.as_ref().is_some_and(|own| own.is(method))
     }
 
-    /// An array over the memory of a host tensor, whose dtype has this `letter`.
-    pub(super) fn wrap<'py>(
+    /// An array over the memory of a tensor.
+    ///
+    /// # Safety
+    ///
+    /// The host may read that memory, and `letter` names a number as wide as one of its elements.
+    pub(super) unsafe fn wrap<'py>(
         &self,
         tensor: Bound<'py, Tensor>,
         letter: u8,
@@ -302,8 +309,8 @@ impl Api {
             return Err(PyErr::fetch(py));
         }
         let (ndarray, data) = (self.ndarray.as_ptr().cast(), data.as_ptr().cast());
-        // SAFETY: both lists have `rank` values, which describe the tensor's memory. The reference
-        // to `dtype` is ours to give.
+        // SAFETY: both lists have `rank` values. With the caller's `letter` they describe the tensor's
+        // memory, which the host may read. The reference to `dtype` is ours to give.
         let array = unsafe {
             (self.new_from_descr)(
                 ndarray,

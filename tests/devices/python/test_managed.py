@@ -63,6 +63,17 @@ def test_each_read_of_a_tensors_elements_waits_first(read):
         read(rust.Recorder().tensor(ADDRESS, (MANAGED, 0), hooks=False))
 
 
+@pytest.mark.parametrize("read", [np.asarray, memoryview, list, lambda t: t.numpy()])
+def test_a_read_waits_even_if_rust_has_waited_before(read):
+    recorder = rust.Recorder()
+    tensor = rust.synchronized(recorder.tensor(ADDRESS, (MANAGED, 0), ready=0x70))
+    # This consumer may start a kernel.
+    consume(tensor, stream=0x70)
+    recorder.take()
+    assert list(read(tensor)) == list(MEMORY)
+    assert recorder.take() == ["host waits for 0x70"]
+
+
 def test_the_remedy_for_a_legacy_consumer_works():
     x = rust.read_only(rust.Recorder().tensor(ADDRESS, (MANAGED, 0)))
     with pytest.raises(BufferError, match=r"numpy\.from_dlpack\(x, copy=True\)"):

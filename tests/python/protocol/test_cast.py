@@ -5,6 +5,7 @@ import ctypes
 import decimal
 import fractions
 import functools
+import pickle
 import random
 import warnings
 
@@ -14,7 +15,7 @@ import probe
 import pytest
 from support import routes, samples
 from support.counting import address
-from support.process import exits_cleanly
+from support.process import PRELUDE, exits_cleanly
 from support.views import random_view
 
 INTEGERS = [f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)]
@@ -193,6 +194,7 @@ NO_NUMBERS = {
     "dict": {1: 2},
     "list with numpy.datetime64": [decimal.Decimal(1), np.datetime64("2020")],
     "numpy.ndarray with timedelta64": np.array([1], "m8[s]"),
+    "list with numpy.void": [decimal.Decimal(1), np.void(b"1.5")],
     "numpy.ndarray with str": np.array(["1.5"], dtype=object),
 }
 
@@ -226,6 +228,44 @@ def test_what_is_no_number_is_refused_by_name(got):
         probe.cast(NO_NUMBERS[got], "float64")
 
 
+def test_more_objects_than_memory_can_hold_are_refused_at_once():
+    script = """
+        import numpy as np
+        for item in (1, 1.5):
+            try:
+                probe.cast(np.broadcast_to(np.array(item, object), 2**55), "float64")
+            except MemoryError:
+                print("refused")
+    """
+    assert exits_cleanly(PRELUDE, script) == ["refused"] * 2
+
+
+def test_a_signal_interrupts_the_walk_over_objects():
+    script = """
+        import _thread, functools
+        import numpy as np
+
+        seen = []
+
+        # Neither method runs Python code, which would look for signals itself.
+        class Interrupts:
+            __float__ = staticmethod(float)
+            dtype = property(functools.partial(next, iter(_thread.interrupt_main, 0)))
+
+        class Last:
+            __float__ = staticmethod(float)
+            dtype = property(seen.append)
+
+        x = np.array([Interrupts(), Last()])
+        probe.cast([1], "float64")
+        try:
+            probe.cast(x, "float64")
+        except KeyboardInterrupt:
+            print(len(seen))
+    """
+    assert exits_cleanly(PRELUDE, script) == ["0"]
+
+
 def test_a_type_without_cast_keeps_refusing():
     for x in [[1.0], 1.0, np.ones(1, ">f4"), HasArray(np.ones(1, np.float32))]:
         with pytest.raises(TypeError, match="convert it first"):
@@ -241,6 +281,8 @@ def masked_inputs():
         collections.deque([x]),
         [HasArray(x)],
         [memoryview(x)],
+        [pickle.PickleBuffer(x)],
+        pickle.PickleBuffer(swapped),
     ]
     others = [[1.0, np.ma.masked], np.array([1, np.ma.masked], dtype=object)]
     return [x, swapped, boxed, memoryview(swapped), HasArray(x), *nested, *others]

@@ -82,3 +82,19 @@ def test_a_class_with_items_that_is_no_sequence_to_numpy_is_shared():
 
 def test_a_class_that_cannot_be_changed_has_one_too():
     assert hasattr(probe.Immutable(), "__array__")
+
+
+def test_an_interrupt_while_a_class_is_asked_for_its_length_is_raised():
+    class Sized(probe.Plain):
+        def __len__(self):
+            raise self.error
+
+        def __getitem__(self, index):
+            return 1
+
+    x = Sized()
+    x.error = TypeError
+    assert x.__array__().tolist() == [1]
+    x.error = KeyboardInterrupt
+    with pytest.raises(KeyboardInterrupt):
+        x.__array__()

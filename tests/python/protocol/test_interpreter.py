@@ -13,8 +13,12 @@ HAS_GIL = getattr(sys, "_is_gil_enabled", lambda: True)()
 
 @pytest.mark.parametrize(
     ("module", "call"),
-    [("atexit", "probe.ramp(3)"), ("_multiarray_umath", "probe.floats(ramp(3))")],
-    ids=["installing the hooks", "loading NumPy's ABI"],
+    [
+        ("atexit", "probe.ramp(3)"),
+        ("_multiarray_umath", "probe.floats(ramp(3))"),
+        ("_multiarray_umath", "probe.ramp(3).__array_interface__"),
+    ],
+    ids=["installing the hooks", "loading NumPy's ABI", "the array interface"],
 )
 def test_an_interrupt_in_the_first_call_is_raised_and_the_work_is_done_later(
     module, call

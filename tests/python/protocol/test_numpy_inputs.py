@@ -44,6 +44,12 @@ def test_the_masked_constant_is_refused():
         probe.describe(hiding()[1])
 
 
+def test_a_buffer_that_forwards_a_masked_array_is_refused():
+    with pytest.raises(BufferError, match="masked array"):
+        probe.floats(pickle.PickleBuffer(hiding()))
+    assert probe.floats(pickle.PickleBuffer(hiding().filled(0))) == [2, 0, 5]
+
+
 def test_a_capsule_of_a_masked_array_stays_unused():
     x = hiding()
     capsule = routes.versioned_capsule(x)
@@ -98,6 +104,13 @@ def test_a_dtype_that_is_no_number_is_named_beside_the_expected_one(name, x):
         assert isinstance(caught.value, BufferError)
         assert str(caught.value).startswith(f"expected {message.format(name)}")
     assert probe.floats(x.astype(np.float32)) == [7]
+
+
+def test_a_record_of_objects_cannot_pass_for_a_dtype_of_ml_dtypes():
+    scalar = type("uint64", (np.void,), {"__module__": "ml_dtypes"})
+    x = np.array([(None,)], np.dtype((scalar, [("pointer", object)])))
+    with pytest.raises(TypeError, match="expected a dtype of numbers"):
+        probe.describe(x)
 
 
 def test_that_exception_and_its_class_reach_another_process():

@@ -8,7 +8,7 @@ use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::sync::Arc;
 
-use pyo3::exceptions::{PyAttributeError, PyRuntimeWarning, PyTypeError};
+use pyo3::exceptions::{PyAttributeError, PyException, PyRuntimeWarning, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyMemoryView};
 
@@ -30,12 +30,16 @@ pub(super) fn share<'py>(tensor: &Bound<'py, Tensor>) -> PyResult<Bound<'py, PyA
         })?;
         return share(&Tensor::new(py, idle)?);
     }
+    tensor.get().shared().synchronize_if_able(py)?;
     let api = numpy::Api::get(py).map_err(|cause| {
         let message = "reading the elements of a tensor needs NumPy: install `numpy`";
         ml_dtypes::if_not_installed(py, cause, message.into())
     })?;
     match (format::letter_of(descriptor.dtype()), api) {
-        (Some(letter), Some(api)) => api.wrap(tensor.clone(), letter),
+        (Some(letter), Some(api)) => {
+            // SAFETY: the tensor is on the host, and this is its dtype's letter.
+            unsafe { api.wrap(tensor.clone(), letter) }
+        }
         (Some(_), None) => {
             py.import("numpy")?.call_method1("asarray", (PyMemoryView::from(tensor)?,))
         }
@@ -77,8 +81,11 @@ pub(super) fn interface<'py>(tensor: &Bound<'py, Tensor>) -> PyResult<Bound<'py,
             "`__array_interface__` needs host memory of one of NumPy's own dtypes, and this tensor is {dtype} on {device}"
         )));
     }
-    let array = share(tensor).map_err(|error| PyAttributeError::new_err(error.to_string()))?;
-    array.getattr("__array_interface__")
+    let absent = |error: PyErr| match error.is_instance_of::<PyException>(tensor.py()) {
+        true => PyAttributeError::new_err(error.to_string()),
+        false => error,
+    };
+    share(tensor).map_err(absent)?.getattr("__array_interface__")
 }
 
 /// The only element, as a Python number.

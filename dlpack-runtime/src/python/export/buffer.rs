@@ -62,6 +62,8 @@ pub(super) unsafe fn fill(
             .into());
     }
 
+    tensor.get().shared().synchronize_if_able(tensor.py())?;
+
     let mut filled = Py_buffer::new();
     filled.buf = NonNull::new(descriptor.first().base)
         .unwrap_or(NonNull::<u128>::dangling().cast())

@@ -10,7 +10,6 @@ use pyo3::prelude::*;
 
 use super::Shared;
 use crate::Device;
-use crate::driver::lacks_synchronize;
 use crate::ffi::{self, DLDeviceType, DLManagedTensor, DLManagedTensorVersioned};
 use crate::python::errors::refusal;
 use crate::python::protocol::{self, LEGACY, VERSIONED};
@@ -80,13 +79,10 @@ impl<'py> Request<'_, 'py> {
         if let Some(stream) = stream {
             shared.order_before(stream)?;
         }
-        if names_no_stream && shared.descriptor().device().is_managed() {
+        if names_no_stream {
             // NumPy asks like this, and then reads on the host. But so may a consumer on the device,
             // which needs no such hook.
-            shared.synchronize(py).or_else(|error| match lacks_synchronize(&error) {
-                true => Ok(()),
-                false => Err(error),
-            })?;
+            shared.synchronize_if_able(py)?;
         }
         let device = wanted.unwrap_or(shared.descriptor().device());
         if is_legacy {

@@ -3,13 +3,14 @@
 //! The macro sees one `#[pymethods]` block, and no other block, base or subclass. So it adds no
 //! method of that name, which might clash with theirs. The choice is made when Python has the class.
 
-use pyo3::exceptions::PyAttributeError;
+use pyo3::exceptions::{PyAttributeError, PyException};
 use pyo3::prelude::*;
 use pyo3::types::{PySuper, PyType};
 use pyo3::{ffi, intern};
 
 use super::{array, into_python};
 use crate::ManagedTensor;
+use crate::python::errors::tolerate;
 use crate::python::import::extract;
 
 /// Gives `class` an `__array__`, unless it defines one. This runs as PyO3 computes the class
@@ -51,7 +52,7 @@ impl ArrayMethod {
         }
         match object {
             None => Ok(slf.clone().into_any()),
-            Some(object) if is_sequence(object) => Err(PyAttributeError::new_err(
+            Some(object) if is_sequence(object)? => Err(PyAttributeError::new_err(
                 "a sequence has no `__array__`: NumPy reads its items",
             )),
             Some(object) => py.import("types")?.call_method1("MethodType", (slf, object)),
@@ -71,14 +72,16 @@ impl ArrayMethod {
 }
 
 /// NumPy's own test. It is narrower than having `__len__` and `__getitem__`.
-fn is_sequence(object: &Bound<'_, PyAny>) -> bool {
+fn is_sequence(object: &Bound<'_, PyAny>) -> PyResult<bool> {
     // SAFETY: the thread is attached and the object is alive, which is all that the call needs.
     if unsafe { ffi::PySequence_Check(object.as_ptr()) } == 0 {
-        return false;
+        return Ok(false);
     }
     // SAFETY: likewise.
-    let size = unsafe { ffi::PySequence_Size(object.as_ptr()) };
-    // With no size it set an exception, which NumPy ignores too.
-    drop(PyErr::take(object.py()));
-    size >= 0
+    if unsafe { ffi::PySequence_Size(object.as_ptr()) } >= 0 {
+        return Ok(true);
+    }
+    // NumPy ignores the error too.
+    let py = object.py();
+    tolerate::<PyException, ()>(py, Err(PyErr::fetch(py))).map(|_| false)
 }

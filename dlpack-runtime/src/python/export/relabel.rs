@@ -6,6 +6,7 @@ use alloc::sync::Arc;
 use pyo3::prelude::*;
 
 use super::Shared;
+use crate::driver::lacks_synchronize;
 use crate::error::error;
 use crate::tensor::{CustomOwner, Descriptor, Owner};
 use crate::value::Layout;
@@ -67,11 +68,23 @@ impl Shared {
     }
 
     /// Waits for the work on managed memory. It does so each time, because Python may have started more.
-    pub(super) fn synchronize(&self, py: Python<'_>) -> Result<(), Error> {
+    fn synchronize(&self, py: Python<'_>) -> Result<(), Error> {
         if self.descriptor().span_bytes() == 0 {
             return Ok(());
         }
         py.detach(|| self.wait_for_device())
+    }
+
+    /// Likewise, if the memory is managed and has such a hook.
+    #[inline]
+    pub(super) fn synchronize_if_able(&self, py: Python<'_>) -> Result<(), Error> {
+        if !self.descriptor().device().is_managed() {
+            return Ok(());
+        }
+        match self.synchronize(py) {
+            Err(error) if lacks_synchronize(&error) => Ok(()),
+            outcome => outcome,
+        }
     }
 
     /// # Safety
@@ -83,8 +96,8 @@ impl Shared {
         unsafe { label.set_writable(!self.descriptor().is_read_only()) };
         // SAFETY: and the same work writes to them.
         unsafe { label.set_stream(self.descriptor().stream()) };
-        // SAFETY: the share keeps the span alive, and the result is only ever a `Shared`, which
-        // reads it under a new claim.
+        // SAFETY: the caller vouches that the label has the span that the share keeps alive. The
+        // result is only ever a `Shared`, which reads it under a new claim.
         Self::alias(unsafe {
             ManagedTensor::from_parts(label, Owner::custom(Box::new(Original(self))))
         })

@@ -27,7 +27,8 @@ pub(super) fn numpy(py: Python<'_>, shared: Arc<Shared>) -> PyResult<Bound<'_, P
     let tensor = Tensor::new(py, shared)?;
     let Some(letter) = letter else { return ml_dtypes::wrap(tensor) };
     match numpy::Api::get(py)? {
-        Some(api) => api.wrap(tensor, letter),
+        // SAFETY: the tensor is on the host by now, and this is its dtype's letter.
+        Some(api) => unsafe { api.wrap(tensor, letter) },
         None => from_dlpack("numpy", tensor.as_any()),
     }
 }

@@ -4,11 +4,10 @@ use alloc::boxed::Box;
 use core::ffi::CStr;
 use core::ptr::NonNull;
 
+use pyo3::ffi;
 use pyo3::prelude::*;
-use pyo3::types::PyMemoryView;
-use pyo3::{ffi, intern};
 
-use super::masked::refuse_masked;
+use super::masked::refuse_masked_exporter;
 use super::owner::Resource;
 use super::packed::adopt_or_copy;
 use crate::ManagedTensor;
@@ -58,12 +57,12 @@ pub(super) fn adopt_buffer(
     object: &Bound<'_, PyAny>,
     signature: &Signature,
 ) -> PyResult<ManagedTensor> {
-    if object.is_exact_instance_of::<PyMemoryView>() {
-        refuse_masked(&object.getattr(intern!(object.py(), "obj"))?)?;
-    }
     let view = View::of(object)?;
     // SAFETY: the exporter filled the view, and does not write to it again.
     let raw = unsafe { view.0.as_ref() };
+    // SAFETY: the thread is attached, and the view holds a reference to its `obj` unless that is null.
+    let exporter = unsafe { Bound::from_borrowed_ptr_or_opt(object.py(), raw.obj) };
+    exporter.map_or(Ok(()), refuse_masked_exporter)?;
     // SAFETY: a format is null, which means bytes, or a C string that lives as long as the view.
     let code = if raw.format.is_null() { c"B" } else { unsafe { CStr::from_ptr(raw.format) } };
     let dtype = format::parse(code.to_bytes())

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use pyo3::exceptions::{PyRuntimeError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{IntoPyDict, PyType};
+use pyo3::types::{IntoPyDict, PyMemoryView, PyType};
 use pyo3::{ffi, intern};
 
 use super::capsule;
@@ -26,6 +26,14 @@ pub(in crate::python) fn refuse_masked(object: &Bound<'_, PyAny>) -> PyResult<()
         )),
         false => Ok(()),
     }
+}
+
+/// Likewise for the exporter of a buffer, which may be a `memoryview` of another.
+pub(super) fn refuse_masked_exporter(mut exporter: Bound<'_, PyAny>) -> PyResult<()> {
+    while exporter.is_exact_instance_of::<PyMemoryView>() {
+        exporter = exporter.getattr(intern!(exporter.py(), "obj"))?;
+    }
+    refuse_masked(&exporter)
 }
 
 /// Likewise for the array behind the owner of a producer's tensor, if NumPy made that tensor.

@@ -4,17 +4,19 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use pyo3::exceptions::{PyImportError, PyOverflowError, PyTypeError};
+use pyo3::exceptions::{PyException, PyImportError, PyOverflowError, PyTypeError};
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyComplex, PyFloat, PyInt, PyList, PyMemoryView, PyTuple};
 
-use super::by_method;
-use super::masked::refuse_masked;
+use super::masked::{refuse_masked, refuse_masked_exporter};
 use super::ndarray::import_array;
+use super::{buffer, by_method};
 use crate::cast::{Step, can_cast};
 use crate::python::errors::{dtype_refusal, tolerate};
+use crate::python::numpy::Added;
 use crate::signature::Signature;
+use crate::tensor::Allocation;
 use crate::{DataType, IntoDlpack, ManagedTensor};
 
 /// Answers the `refusal` of an object that is no array, or whose dtype DLPack lacks. Any other stands.
@@ -90,11 +92,14 @@ impl<'py> Numbers<'_, 'py> {
         if object.is_exact_instance_of::<PyFloat>() || object.is_exact_instance_of::<PyInt>() {
             return Ok(());
         }
-        if object.is_instance_of::<PyMemoryView>() {
-            return refuse_masked(&object.getattr(intern!(py, "obj"))?);
-        }
         if !object.is_exact_instance_of::<PyList>() && object.hasattr(intern!(py, "__array__"))? {
             return refuse_masked(&self.numpy.call_method1(intern!(py, "asanyarray"), (object,))?);
+        }
+        // NumPy too goes on to the items if a buffer is refused.
+        if buffer::is_offered_by(object) {
+            if let Some(view) = tolerate::<PyException, _>(py, PyMemoryView::from(object))? {
+                return refuse_masked_exporter(view.into_any());
+            }
         }
         // An image has axes, and no items.
         let items =
@@ -105,7 +110,12 @@ impl<'py> Numbers<'_, 'py> {
     /// An array of Python objects, which takes the step of its highest.
     fn of_objects(&self, array: &Bound<'py, PyAny>) -> PyResult<ManagedTensor> {
         let (mut highest, mut integers) = (Step::Bool, Vec::new());
+        // A broadcast array may have far more elements than memory.
+        let count: usize = array.getattr("size")?.extract()?;
+        let bytes = count as u128 * size_of::<i128>() as u128;
+        integers.try_reserve_exact(count).map_err(|_| Allocation::failed(bytes))?;
         for item in array.getattr("flat")?.try_iter()? {
+            array.py().check_signals()?;
             let item = item?;
             let (step, integer) = self.classify(&item)?;
             highest = highest.max(step);
@@ -128,7 +138,8 @@ impl<'py> Numbers<'_, 'py> {
     fn classify(&self, item: &Bound<'py, PyAny>) -> PyResult<(Step, Option<i128>)> {
         let py = item.py();
         // Every scalar and array of NumPy's has `__float__`, be it a date.
-        let kind = match item.getattr_opt(intern!(py, "dtype"))? {
+        let dtype = item.getattr_opt(intern!(py, "dtype"))?;
+        let kind = match &dtype {
             Some(dtype) => {
                 dtype.getattr_opt(intern!(py, "kind"))?.map(|kind| kind.extract()).transpose()?
             }
@@ -143,7 +154,12 @@ impl<'py> Numbers<'_, 'py> {
         if item.is_instance_of::<PyComplex>() || kind == Some('c') {
             return Ok((Step::Complex, None));
         }
-        if kind.is_none_or(|kind| "iufV".contains(kind)) {
+        let is_real = match (kind, dtype) {
+            // Raw bytes have this kind too, and their `__float__` parses them as text.
+            (Some('V'), Some(dtype)) => Added::of(&dtype)?.is_some(),
+            _ => kind.is_none_or(|kind| "iuf".contains(kind)),
+        };
+        if is_real {
             if item.hasattr(intern!(py, "__index__"))? {
                 // With the stable ABI, PyO3 takes an `i128` only from an `int` itself.
                 let integer = item.call_method0("__index__").and_then(|index| index.extract());

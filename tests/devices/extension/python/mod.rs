@@ -130,6 +130,12 @@ fn read_on_host(x: Buffer<f32>) -> Vec<f32> {
 }
 
 #[pyfunction]
+fn synchronized(mut x: ManagedTensor) -> PyResult<ManagedTensor> {
+    x.synchronize()?;
+    Ok(x)
+}
+
+#[pyfunction]
 fn synchronize_and_read(mut x: ManagedTensor) -> PyResult<Vec<f32>> {
     x.synchronize()?;
     Ok(read_on_host(Buffer::from_dlpack(x)?))
@@ -196,7 +202,7 @@ mod dlpack_devices {
     #[pymodule_export]
     use super::{
         Recorder, address_to_write, panicking_current_stream, read_on_host, read_only, see,
-        synchronize_and_read, through, through_cuda_only, through_on_stream, through_on_stream_of,
-        to_cupy, to_jax, to_kind_of, to_numpy, to_torch,
+        synchronize_and_read, synchronized, through, through_cuda_only, through_on_stream,
+        through_on_stream_of, to_cupy, to_jax, to_kind_of, to_numpy, to_torch,
     };
 }
