@@ -76,9 +76,9 @@ pub enum Place {
 
 /// Generated code that takes one value for each of a function's scalars.
 pub struct Runner {
-    /// Checks every value against its parameter's type, and gives the sizes for [`Call::new`].
+    /// Checks every value against its parameter's type, and gives the sizes for `Call::new`.
     pub sizes: fn(&[Scalar<'_>]) -> Result<Sizes<'static>, Error>,
-    /// The body for [`Call::run`].
+    /// The body for `Call::run`.
     pub body: fn(&[Scalar<'_>], Arguments<'_>) -> Result<(), CallError>,
 }
 

@@ -5,7 +5,7 @@ use core::marker::PhantomData;
 use crate::error::{Error, error};
 use crate::function::{Scalar, ScalarKind, ScalarType};
 
-/// The inherent items apply to a [`ScalarType`], and those of [`OnlyPython`] to any other type.
+/// The inherent items apply to a `ScalarType`, and those of [`OnlyPython`] to any other type.
 pub struct AsScalar<T>(PhantomData<T>);
 
 impl<'a, T: ScalarType<'a>> AsScalar<T> {

@@ -90,8 +90,8 @@ pub fn last_error(slot: &'static LocalKey<LastError>) -> *const c_char {
 ///
 /// # Safety
 ///
-/// Each pointer among the `values` is null, or is what the [`header`] says. The tensors and the stream
-/// are as [`Argument::borrow`] asks, until this returns.
+/// Each pointer among the `values` is null, or is what the header says. The tensors and the stream
+/// are as `Argument::borrow` asks, until this returns.
 pub unsafe fn call(
     function: &Function,
     values: &[Value],

@@ -19,7 +19,7 @@ use crate::value::{Device, Stream};
 ///
 /// # Safety
 ///
-/// TVM is calling, with `count` values. Until this returns, its tensors are as [`Argument::borrow`] asks,
+/// TVM is calling, with `count` values. Until this returns, its tensors are as `Argument::borrow` asks,
 /// on its current stream for their device.
 pub unsafe fn call(function: &Function, values: *const Any, count: i32) -> i32 {
     let Some(api) = Api::get() else { return -1 };
