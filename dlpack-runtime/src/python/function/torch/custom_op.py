@@ -102,12 +102,7 @@ def define(function, description):
         given = {name: y for name, y in zip(returned, passed) if y is not None}
         return traced(**arguments, **given)
 
-    space, name = identifier(function.__module__ or "dlpack"), identifier(title)
-    if hasattr(getattr(torch.ops, space), name):
-        raise ValueError(
-            f"PyTorch already has an operator `{space}::{name}`:"
-            " give the function or its module another name"
-        )
+    space, name = free_name(function, title)
     kernel.__name__, kernel.__doc__ = title, function.__doc__
     operator = torch.library.custom_op(
         f"{space}::{name}",
@@ -120,6 +115,17 @@ def define(function, description):
     operator.register_vmap(batched)
     torch.compiler.substitute_in_graph(function, skip_signature_check=True)(traced)
     return operator, divert
+
+
+def free_name(function, title):
+    """`custom_op` would replace another operator in silence."""
+    space, name = identifier(function.__module__ or "dlpack"), identifier(title)
+    if hasattr(getattr(torch.ops, space), name):
+        raise ValueError(
+            f"PyTorch already has an operator `{space}::{name}`:"
+            " give the function or its module another name"
+        )
+    return space, name
 
 
 def identifier(name):
