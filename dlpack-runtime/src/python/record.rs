@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyMapping};
+use pyo3::types::{PyDict, PyMapping, PyString};
 
 use super::errors::{blame, tolerate};
 use super::frameworks::IntoArrays;
@@ -31,8 +31,9 @@ fn import(
     record: &'static Part,
     take: &mut dyn FnMut(&Members, &Located) -> Result<(), Error>,
 ) -> PyResult<()> {
-    let mut found = Gathered { name, record, objects: BTreeMap::new() };
+    let mut found = Gathered { name, record, objects: BTreeMap::new(), empty: Vec::new() };
     found.holder(object, &record.find("").unwrap_or(Place::List), "")?;
+    found.empty.iter().try_for_each(|name| found.check_indices(name))?;
     let (names, objects): (Vec<_>, Vec<_>) = found.objects.into_iter().unzip();
     let located = Located::new(record, &names).map_err(|error| error.during("import", name))?;
 
@@ -65,17 +66,38 @@ struct Gathered<'py> {
     record: &'static Part,
     /// A key that the record lacks has no object, because a mapping may load each from a file.
     objects: BTreeMap<String, Option<Bound<'py, PyAny>>>,
+    /// The names at which there was `None`, or a holder with no member.
+    empty: Vec<String>,
 }
 
 impl<'py> Gathered<'py> {
     /// Gathers from the object that stands at a name which the record has.
     fn object(&mut self, object: Bound<'py, PyAny>, name: String) -> PyResult<()> {
-        match self.record.find(&name) {
-            _ if object.is_none() => Ok(()),
-            Some(Place::Member) => self.add(name, Some(object)),
-            Some(place) => self.holder(&object, &place, &format!("{name}.")),
-            None => Ok(()),
+        let before = self.objects.len();
+        match self.record.find(&name).filter(|_| !object.is_none()) {
+            Some(Place::Member) => return self.add(name, Some(object)),
+            Some(place) => self.holder(&object, &place, &format!("{name}."))?,
+            None => {}
         }
+        if self.objects.len() == before {
+            self.empty.push(name);
+        }
+        Ok(())
+    }
+
+    /// Checks that each index in `name` has a member. Its list would otherwise be silently shorter.
+    fn check_indices(&self, name: &str) -> PyResult<()> {
+        let ends = name.match_indices('.').map(|(at, _)| at).chain([name.len()]);
+        for (list, item) in ends.clone().zip(ends.skip(1)) {
+            if matches!(self.record.find(&name[..list]), Some(Place::List)) {
+                let (item, prefix) = (&name[..item], format!("{}.", &name[..item]));
+                let next = self.objects.range(prefix.clone()..).next();
+                if !next.is_some_and(|(other, _)| other.starts_with(&prefix)) {
+                    return Err(self.no_member_in(item));
+                }
+            }
+        }
+        Ok(())
     }
 
     fn holder(&mut self, holder: &Bound<'py, PyAny>, place: &Place, prefix: &str) -> PyResult<()> {
@@ -89,7 +111,9 @@ impl<'py> Gathered<'py> {
     fn keys(&mut self, mapping: &Bound<'py, PyMapping>, prefix: &str) -> PyResult<()> {
         for key in mapping.try_iter()? {
             let key = key?;
-            let name = format!("{prefix}{}", key.str()?.to_string_lossy());
+            // A member of a string enum equals its value, and `str` gives its name.
+            let text = key.cast::<PyString>().cloned().or_else(|_| key.str())?;
+            let name = format!("{prefix}{}", text.to_string_lossy());
             match self.record.find(&name) {
                 Some(_) if !name.is_empty() => self.object(mapping.get_item(key)?, name)?,
                 _ => self.add(name, None)?,
@@ -126,9 +150,9 @@ impl<'py> Gathered<'py> {
         for (index, item) in items.enumerate() {
             let (before, name) = (self.objects.len(), format!("{prefix}{index}"));
             self.object(item?, name.clone())?;
-            // The list would otherwise be silently shorter.
+            // At once, because the items may never end.
             if self.objects.len() == before {
-                return Err(self.refusal(error!(Name, "expected a member in `{name}`, got none")));
+                return Err(self.no_member_in(&name));
             }
         }
         Ok(())
@@ -140,6 +164,10 @@ impl<'py> Gathered<'py> {
         }
         self.objects.insert(name, object);
         Ok(())
+    }
+
+    fn no_member_in(&self, name: &str) -> PyErr {
+        self.refusal(error!(Name, "expected a member in `{name}`, got none"))
     }
 
     fn refusal(&self, error: Error) -> PyErr {

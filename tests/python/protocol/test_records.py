@@ -1,5 +1,6 @@
 """A record comes from a mapping or from attributes, and returns as a flat dict."""
 
+import enum
 import itertools
 import sys
 from collections import namedtuple
@@ -48,6 +49,14 @@ def test_none_and_a_missing_name_are_absent(holder):
     for weight in ({}, {"weight": None}):
         with pytest.raises(ValueError, match="expected `weight`, which is missing"):
             probe.record_echo(holder(bias=ramp(2), **weight))
+
+
+def test_a_key_that_is_a_string_counts_by_its_text():
+    key = enum.Enum("Key", {"WEIGHT": "weight", "BIAS": "bias"}, type=str)
+    assert str(key.BIAS) != "bias"
+    for weight in ("weight", key.WEIGHT):
+        given = {weight: ramp(2, 3), key.BIAS: ramp(2)}
+        assert list(probe.record_echo(given)) == ["weight", "bias"]
 
 
 def test_only_what_the_record_needs_is_fetched():
@@ -217,3 +226,22 @@ def test_nested_records_come_flat_or_nested_and_return_flat(model):
 def test_a_wrong_name_is_refused(model, kind, message):
     with pytest.raises(kind, match=f"cannot import Model: .*{message}"):
         probe.record_model(model)
+
+
+@pytest.mark.parametrize(
+    "last",
+    [
+        {"encoder.layers.2.weight": None},
+        {"encoder.layers.2": None},
+        {"encoder.layers.2": {}},
+        {"encoder.layers": {2: Object(weight=None)}},
+    ],
+)
+def test_a_last_record_with_no_member_does_not_shorten_its_list(last):
+    with pytest.raises(ValueError, match=r"a member in `encoder\.layers\.2`, got none"):
+        probe.record_model(FLAT | last)
+
+
+def test_none_in_a_listed_record_is_absent_wherever_its_members_come():
+    given = {"encoder.layers.1.bias": None} | FLAT
+    assert shapes(probe.record_model(given)) == shapes(FLAT)
