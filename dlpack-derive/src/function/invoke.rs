@@ -63,7 +63,10 @@ impl Model<'_> {
         let types = self.with_role(Role::Output).map(|output| self.checked(output));
         let checks =
             types.enumerate().map(|(index, ty)| quote!(__arguments.check_output::<#ty>(#index)?;));
-        let outputs = self.with_role(Role::Output).map(take);
+        let outputs = self.with_role(Role::Output).map(|output| {
+            let (name, ty) = (output.variable(), self.checked(output));
+            quote!(let #name = __arguments.take_output::<#ty, _>()?;)
+        });
         quote!(#(#sizes)* #(#inputs)* #(#checks)* __arguments.zero_outputs()?; #(#outputs)*)
     }
 

@@ -1,7 +1,9 @@
 //! How generated code takes each parameter of a call.
 
-use super::{Argument, Call, Parameter};
-use crate::convert::import::{Adopt, Fill, Incoming, Source, adopt_whole};
+use alloc::format;
+
+use super::{Argument, Call, CallError, Parameter};
+use crate::convert::import::{Adopt, Incoming, Source, adopt_whole};
 use crate::convert::{FromIntegers, Integer, narrow};
 use crate::error::{Error, ErrorKind, error};
 use crate::tensor::{ManagedTensor, TensorView, TensorViewMut};
@@ -11,7 +13,7 @@ use crate::value::DataType;
 /// which ends before the call does.
 ///
 /// Take the inputs in order, [`check_output`](Self::check_output) each output,
-/// [`zero_outputs`](Self::zero_outputs), and then take those.
+/// [`zero_outputs`](Self::zero_outputs), and then [`take_output`](Self::take_output) each.
 pub struct Arguments<'a> {
     call: &'a Call,
     parameters: &'static [Parameter],
@@ -51,7 +53,6 @@ impl<'a> Arguments<'a> {
     }
 
     /// Tries whether a `D` takes the output at `index` among those that remain, before any is zeroed.
-    /// One of `bool`s is not tried, as that would read bytes that are not valid yet.
     pub fn check_output<'b, D: Adopt<TensorViewMut<'b>>>(
         &'b mut self,
         index: usize,
@@ -62,13 +63,12 @@ impl<'a> Arguments<'a> {
             return Ok(());
         };
         parameter.check_written()?;
-        let outcome = match tensor.dtype() {
-            DataType::BOOL => Incoming::new(tensor.view())
-                .check(parameter.signature, Fill::SHARE, &mut [])
-                .map(drop),
-            _ => TensorViewMut::lend::<D>(tensor, copy, parameter).map(drop),
-        };
-        outcome.map_err(|error| parameter.blame(error))
+        let is_bool = tensor.dtype() == DataType::BOOL;
+        match TensorViewMut::lend::<D>(tensor, copy, parameter) {
+            // The bytes are what storage checks last, and the zeroing makes them valid.
+            Err(error) if is_bool && error.kind() == ErrorKind::Value => Ok(()),
+            outcome => outcome.map(drop).map_err(|error| parameter.blame(error)),
+        }
     }
 
     /// Zeroes each output on the host, whoever supplied it.
@@ -82,6 +82,13 @@ impl<'a> Arguments<'a> {
             }
         }
         Ok(())
+    }
+
+    /// The next output. The zeroing has written to the caller's arrays, so an error is no refusal.
+    pub fn take_output<D: Adopt<V>, V: View<'a>>(&mut self) -> Result<D, CallError> {
+        self.take().map_err(|error| {
+            CallError::Failed(format!("the outputs were zeroed, and then {}", error.for_host()))
+        })
     }
 
     /// A size that the lists have bound, unless only absent tensors would have.

@@ -36,7 +36,7 @@ impl Argument {
 pub enum CallError {
     /// The arguments do not suit the function. It has not run, and nothing was written.
     Refused(Error),
-    /// The function returned an `Err` with this text.
+    /// The function returned an `Err` with this text, or the `check` of an output did once it was zeroed.
     Failed(String),
     /// The function returned an `Err` that is the host's own kind of exception.
     Host(Box<dyn core::error::Error + Send + Sync>),

@@ -9,7 +9,7 @@
 //! | [`Call::missing_outputs`] | says what to allocate, which the host may leave to [`Output::allocate`](call::Output::allocate) |
 //! | [`Call::run`] | takes the claims, and runs generated code that takes each parameter from the [`Arguments`] and calls the user's function |
 //!
-//! Nothing is written before the last parameter has been accepted.
+//! Nothing is written before every parameter has been tried.
 //!
 //! Eager Python passes the other values straight to generated code. Every other host makes [`Scalar`]s
 //! of them, for the function's [`Runner`].

@@ -89,6 +89,47 @@ fn by_columns(
     out.0.copy_from_slice(x.values);
 }
 
+#[derive(FromDlpack)]
+#[dlpack(shape = [rows, _], order = "F", check = Self::is_tall)]
+struct Mask<'a> {
+    #[dlpack(data)]
+    flags: &'a mut [bool],
+    rows: u8,
+}
+
+impl Mask<'_> {
+    fn is_tall(&self) -> Result<(), &'static str> {
+        let rows = usize::from(self.rows);
+        if rows * rows >= self.flags.len() { Ok(()) } else { Err("it is wider than it is tall") }
+    }
+}
+
+/// The type of its second output demands more than the list does.
+#[dlpack_function(python)]
+fn masked(
+    size: [usize; 2],
+    #[dlpack(shape = [2], output)] first: &mut [f32],
+    #[dlpack(shape = [..size], output)] mask: Mask<'_>,
+) {
+    let _ = (size, first, mask);
+}
+
+#[derive(FromDlpack)]
+#[dlpack(shape = [_], check = Self::is_positive)]
+struct Positive<'a>(#[dlpack(data)] &'a mut [f32]);
+
+impl Positive<'_> {
+    fn is_positive(&self) -> Result<(), &'static str> {
+        if self.0.iter().all(|&x| x > 0.0) { Ok(()) } else { Err("it is not positive") }
+    }
+}
+
+/// Its output's `check` may pass before the zeroing, and cannot after it.
+#[dlpack_function(python)]
+fn positive(#[dlpack(shape = [2], output)] out: Positive<'_>) {
+    out.0.fill(1.0);
+}
+
 #[dlpack_function(python)]
 fn ends_badly(#[dlpack(shape = [_])] x: &mut [f32], how: &str) -> PyResult<()> {
     x.fill(1.0);
@@ -146,6 +187,8 @@ crate::register!(
     add,
     untouched,
     by_columns,
+    masked,
+    positive,
     ends_badly,
     meet,
     many_results,

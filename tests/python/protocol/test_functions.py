@@ -274,6 +274,34 @@ def test_a_later_outputs_refusal_leaves_an_earlier_one_alone():
         assert numbers.all() and flags.all()
 
 
+@pytest.mark.parametrize(
+    ("size", "order", "byte", "message"),
+    [
+        ((3, 2), "C", 1, "column-major"),
+        ((3, 2), "C", 2, "column-major"),
+        ((256, 2), "F", 1, "expected `rows` to fit `u8`"),
+        ((256, 2), "F", 2, "expected `rows` to fit `u8`"),
+        ((2, 3), "F", 1, "wider than it is tall"),
+    ],
+)
+def test_the_type_of_a_bool_output_refuses_before_the_zeroing(
+    size, order, byte, message
+):
+    first, mask = np.ones(2, "float32"), np.full(size, byte, "uint8", order)
+    refused(Exception, message, probe.masked, size, first=first, mask=mask.view(bool))
+    assert first.all() and (mask == byte).all()
+
+
+def test_a_check_that_fails_after_the_zeroing_is_no_refusal():
+    out, mask = np.ones(2, "float32"), np.full((2, 3), 2, "uint8", "F").view(bool)
+    capsule = out.__dlpack__(max_version=(1, 0))
+    message = "the outputs were zeroed, and then `out`: it is not positive"
+    refused(ValueError, message, probe.positive, out=capsule)
+    refused(BufferError, "already used", probe.positive, out=capsule)
+    refused(ValueError, "were zeroed, and then `mask`", probe.masked, (2, 3), mask=mask)
+    assert not out.any() and not mask.any()
+
+
 @pytest.mark.parametrize("n", [2**44, 2**60, 2**63 - 1])
 def test_an_output_that_is_too_large_is_a_memory_error(n):
     refused(MemoryError, f"`numbers`: float32[{n}, 2] is more than", probe.untouched, n)
