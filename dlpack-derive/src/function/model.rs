@@ -1,14 +1,16 @@
 //! A function with its options read, and each parameter given its role.
 
+use super::is_named;
 use super::options::{FunctionOptions, ParameterOptions};
 use crate::derives::errors::Errors;
 use crate::derives::shared_lists::{Names, SharedList};
 use crate::derives::syntax::{mentions, rewrite};
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::ext::IdentExt;
 use syn::{
-    Attribute, FnArg, GenericArgument, Pat, PatType, PathArguments, Signature, Type, TypeParam,
+    Attribute, FnArg, GenericArgument, LitStr, Pat, PatType, PathArguments, Signature, Type,
+    TypeParam,
 };
 
 pub struct Model<'a> {
@@ -61,7 +63,17 @@ impl<'a> Model<'a> {
     /// The name that callers use.
     pub fn name(&self) -> String {
         let given = self.options.name.as_ref().map(|name| name.value.value());
+        let given = given.or_else(|| self.pyo3_name().filter(|_| self.options.is_python_alone()));
         given.unwrap_or_else(|| self.signature.ident.unraw().to_string())
+    }
+
+    /// The name in a `#[pyo3(name = "...")]`.
+    pub fn pyo3_name(&self) -> Option<String> {
+        let lists = self.attributes.iter().filter(|attribute| is_named(attribute, &["pyo3"]));
+        let lists = lists.filter_map(|attribute| attribute.meta.require_list().ok());
+        let mut tokens = lists.flat_map(|list| list.tokens.clone());
+        tokens.find(|token| matches!(token, TokenTree::Ident(key) if key == "name"))?;
+        syn::parse2::<LitStr>(tokens.nth(1)?.into()).ok().map(|name| name.value())
     }
 
     pub fn role(&self, parameter: &Parameter) -> Role {

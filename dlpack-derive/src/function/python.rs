@@ -61,9 +61,7 @@ impl Model<'_> {
             is_named(attribute, &["doc", "cfg", "pyo3", "new", "staticmethod"])
         };
         let kept: Vec<_> = self.attributes.iter().filter(is_kept).collect();
-        let is_renamed = kept
-            .iter()
-            .any(|a| is_named(a, &["pyo3"]) && a.to_token_stream().to_string().contains("name ="));
+        let is_renamed = self.pyo3_name().is_some();
         let name = (!is_renamed && !self.is_constructor()).then(|| quote!(#[pyo3(name = #name)]));
         let has_doc = kept.iter().any(|attribute| is_named(attribute, &["doc"]));
         let help =

@@ -14,6 +14,7 @@ use syn::{ItemImpl, ReceiverKind, Safety, Signature, Type};
 
 pub fn check(model: &Model, errors: &mut Errors) {
     is_plain(model, errors);
+    no_option_is_dropped(model, errors);
     for parameter in &model.parameters {
         borrows_for_the_call(parameter, errors);
     }
@@ -131,6 +132,19 @@ fn type_parameters_have_dtypes(model: &Model, errors: &mut Errors) {
         {
             errors.at(name, format!("no tensor has the dtype `{name}`, so nothing chooses it; write one type in its place"));
         }
+    }
+}
+
+/// The entry gets only the `#[pyo3]` of the function itself.
+fn no_option_is_dropped(model: &Model, errors: &mut Errors) {
+    for attribute in model.attributes.iter().filter(|own| is_named(own, &["pyfunction"])) {
+        if attribute.meta.require_list().is_ok() {
+            errors.at(attribute, "these options would be ignored; write them in `#[pyo3(...)]`");
+        }
+    }
+    let attributes = model.parameters.iter().flat_map(|parameter| &parameter.syntax.attrs);
+    for attribute in attributes.filter(|attribute| is_named(attribute, &["pyo3"])) {
+        errors.at(attribute, "`#[pyo3]` on a parameter would be ignored; remove it, and convert the value in the function");
     }
 }
 

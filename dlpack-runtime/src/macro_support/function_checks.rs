@@ -24,8 +24,9 @@ pub const fn listed_dtype(dtype: &str, parameter: &str, is_element: bool, meets_
 /// The type of a parameter that has a list.
 #[track_caller]
 pub const fn parameter(borrows: bool, borrows_mut: bool, imports: bool) {
+    // A type that takes both kinds of view copies from them.
     require(
-        borrows || borrows_mut || !imports,
+        borrows != borrows_mut || !imports,
         "the caller lends a tensor only for the call, and this type would own it; take `&[T]`, or to write `&mut [T]`",
     );
     require(
