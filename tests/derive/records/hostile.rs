@@ -127,8 +127,12 @@ fn a_panic_in_an_import_deletes_each_tensor_once() {
 #[test]
 fn memory_that_a_check_keeps_comes_back_as_an_empty_tensor() {
     thread_local!(static KEPT: RefCell<Option<Arc<BufferMut<f32>>>> = const { RefCell::new(None) });
+    fn keep(record: &Greedy) -> Result<(), &'static str> {
+        KEPT.set(Some(record.kept.clone()));
+        Err("no")
+    }
     #[derive(FromTensors)]
-    #[dlpack(check = |record: &Self| { KEPT.set(Some(record.kept.clone())); Err("no") })]
+    #[dlpack(check = keep)]
     struct Greedy {
         kept: Arc<BufferMut<f32>>,
         other: BufferMut<f32>,

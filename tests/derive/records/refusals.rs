@@ -113,8 +113,11 @@ fn a_member_that_fails_late_gives_back_the_earlier_ones() {
 
 #[test]
 fn a_check_gives_back_every_member() {
+    fn is_large(record: &Inner) -> Result<(), &'static str> {
+        if record.x[0] > 1.0 { Ok(()) } else { Err("too small") }
+    }
     #[derive(FromTensors)]
-    #[dlpack(check = |record: &Self| if record.x[0] > 1.0 { Ok(()) } else { Err("too small") })]
+    #[dlpack(check = is_large)]
     struct Inner {
         x: Buffer<f32>,
     }
