@@ -8,6 +8,7 @@ extern crate alloc;
 use alloc::vec::Vec;
 
 use dlpack_runtime::{AsDlpack, AsDlpackMut, Buffer, Device, Element, FromDlpack, IntoDlpack};
+use dlpack_runtime::{FromTensors, IntoTensors};
 
 #[derive(Debug, IntoDlpack, FromDlpack)]
 #[dlpack(shape = [height, width, 3], builder, check = Self::is_wide)]
@@ -46,4 +47,20 @@ pub struct Planes {
 pub struct Window<'a> {
     #[dlpack(data)]
     pub samples: &'a mut [i16],
+}
+
+#[derive(Debug, IntoTensors, FromTensors)]
+pub struct Labelled<T: Element> {
+    #[dlpack(shape = [_, width, 3])]
+    pub image: Image<T>,
+    #[dlpack(shape = [width + 1], cast)]
+    pub edges: Option<Vec<i64>>,
+    pub width: usize,
+}
+
+#[derive(Debug, IntoTensors, FromTensors)]
+#[dlpack(deny_unknown)]
+pub struct Album {
+    #[dlpack(nested, rename = "album.pages")]
+    pub pages: Vec<Labelled<u8>>,
 }

@@ -2,8 +2,10 @@
 
 #![forbid(unsafe_code)]
 
-use dlpack_runtime::{AsDlpackMut, Device, Error, FromDlpack, IntoDlpack};
-use user::{AnyImage, Image, Planes, Window};
+use dlpack_runtime::{
+    AsDlpackMut, Device, Error, FromDlpack, FromTensors, IntoDlpack, IntoTensors,
+};
+use user::{Album, AnyImage, Image, Labelled, Planes, Window};
 
 fn main() -> Result<(), Error> {
     let pixels = Vec::from_iter(0..6_u8);
@@ -17,6 +19,8 @@ fn main() -> Result<(), Error> {
     let AnyImage::Byte(image) = AnyImage::from_dlpack(rejected.into_inner())? else {
         panic!("bytes came back as floats");
     };
+    let album = Album { pages: vec![Labelled { image, edges: Some(vec![0, 1, 2]), width: 2 }] };
+    let image = Album::from_tensors(album.into_tensors()?)?.pages.remove(0).image;
     assert_eq!(image.pixels.as_ptr(), address);
     assert_eq!(Planes::from_dlpack(image.into_dlpack()?)?.samples, [0, 3, 1, 4, 2, 5]);
 
