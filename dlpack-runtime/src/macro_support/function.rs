@@ -24,6 +24,16 @@ pub mod tvm {
     pub use crate::function::tvm::{Any, call, document};
 }
 
+/// With no PyO3, any thread is fit to run a function that C or TVM calls.
+#[cfg(not(feature = "python"))]
+pub fn around(work: &mut (dyn FnMut() + Send)) -> Result<(), &'static str> {
+    work();
+    Ok(())
+}
+
+#[cfg(feature = "python")]
+pub use crate::python::lifecycle::detached as around;
+
 /// What a function returned, or a part of it. Generated code knows its type, so rustc picks an inherent
 /// method where one applies, and otherwise that of [`Otherwise`].
 pub struct Returned<T>(pub T);

@@ -70,7 +70,7 @@ macro_rules! __export_to_c {
         ),*) -> ::core::primitive::i32 {
             let values = [$($crate::__private::From::from($parameter)),*];
             // SAFETY: only C can reach this function, and it is trusted to do as the header says.
-            unsafe { $crate::__private::c::call(__function::Entry::FUNCTION, &values, &__LAST_ERROR) }
+            unsafe { $crate::__private::c::call(__function::Entry::FUNCTION, &values, &__LAST_ERROR, $crate::__private::around) }
         }
     };
 }
@@ -118,7 +118,14 @@ macro_rules! __export_to_tvm {
             _: *mut $crate::__private::tvm::Any,
         ) -> ::core::primitive::i32 {
             // SAFETY: only TVM can reach this function, and it is trusted with its values.
-            unsafe { $crate::__private::tvm::call(__function::Entry::FUNCTION, values, count) }
+            unsafe {
+                $crate::__private::tvm::call(
+                    __function::Entry::FUNCTION,
+                    values,
+                    count,
+                    $crate::__private::around,
+                )
+            }
         }
 
         #[unsafe(export_name = ::core::concat!("__tvm_ffi__doc_", $name))]

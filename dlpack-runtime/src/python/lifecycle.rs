@@ -103,20 +103,24 @@ pub(super) fn without_gil(wait: &mut (dyn FnMut() + Send)) {
     unsafe { Python::attach_unchecked(|py| py.detach(wait)) };
 }
 
-/// Runs a user's code that a framework has called back, with the GIL released and PyO3 aware of that.
+/// Runs a user's code that C or a framework has called, with the GIL released and PyO3 aware of that.
 ///
-/// The framework may have released the GIL above a Rust frame, where PyO3 would take it to be held. It
-/// gives `None` if the thread is Python's, and can no longer take the GIL to put that right.
+/// The caller may have released the GIL above a Rust frame, where PyO3 would take it to be held. It
+/// fails if the thread is Python's, and can no longer take the GIL to put that right.
 #[cfg(feature = "function")]
-pub(super) fn detached<R: Send>(work: impl FnOnce() -> R + Send) -> Option<R> {
-    let Some(thread) = thread_state() else { return Some(work()) };
+pub fn detached(work: &mut (dyn FnMut() + Send)) -> Result<(), &'static str> {
+    let Some(thread) = thread_state() else {
+        work();
+        return Ok(());
+    };
     if !is_running() || is_stranger(thread) {
-        return None;
+        return Err("Python is exiting, or this thread belongs to another interpreter");
     }
     // SAFETY: it is this thread's state, and the interpreter is running.
     let _gil = unsafe { Gil::ensure(thread) };
     // SAFETY: this thread holds the GIL, so attaching only brings PyO3's record up to date.
-    Some(unsafe { Python::attach_unchecked(|py| py.detach(work)) })
+    unsafe { Python::attach_unchecked(|py| py.detach(work)) };
+    Ok(())
 }
 
 /// Drops what other threads have left. Every import and export starts here.

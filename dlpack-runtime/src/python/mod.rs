@@ -35,7 +35,7 @@ pub(crate) mod frameworks;
 #[cfg(feature = "function")]
 pub(crate) mod function;
 pub(crate) mod import;
-mod lifecycle;
+pub(crate) mod lifecycle;
 mod ml_dtypes;
 mod numpy;
 mod once;

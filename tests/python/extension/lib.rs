@@ -4,6 +4,7 @@
 
 mod arguments;
 mod borrows;
+mod called_from_c;
 mod casts;
 mod chains;
 mod class;

@@ -10,7 +10,7 @@ use std::thread::LocalKey;
 
 pub use header::header;
 
-use super::borrowed::{c_string, text};
+use super::borrowed::{Around, c_string, text};
 use super::{Argument, CallError, Function, Place, Scalar, ScalarKind, ScalarParameter};
 use crate::error::{Error, error};
 use crate::ffi::DLTensor;
@@ -60,6 +60,9 @@ values! {
     6 Stream(*mut c_void),
 }
 
+// SAFETY: `&self` gives only numbers and addresses.
+unsafe impl Sync for Value {}
+
 /// The code of the `k`th parameter's [`Kind`]. After those of the function comes the stream.
 pub const fn kind_of(function: &Function, k: usize) -> u8 {
     if k >= function.passed.len() {
@@ -96,9 +99,11 @@ pub unsafe fn call(
     function: &Function,
     values: &[Value],
     slot: &'static LocalKey<LastError>,
+    around: Around,
 ) -> i32 {
     // SAFETY: the caller's promise is the same.
-    let Err((_, message)) = function.report(|| unsafe { try_call(function, values) }) else {
+    let Err((_, message)) = function.report(around, || unsafe { try_call(function, values) })
+    else {
         return 0;
     };
     let _ = slot.try_with(|LastError(last)| last.replace(c_string(&message)));

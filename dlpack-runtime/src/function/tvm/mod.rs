@@ -9,11 +9,14 @@ use alloc::vec::Vec;
 pub use self::abi::Any;
 use self::api::Api;
 use self::values::{Value, slice};
-use super::borrowed::c_string;
+use super::borrowed::{Around, c_string};
 use super::{Argument, CallError, Cause, Function, Place};
 use crate::error::{ErrorKind, error};
 use crate::ffi::DLTensor;
 use crate::value::{Device, Stream};
+
+// SAFETY: `&self` gives only numbers and addresses.
+unsafe impl Sync for Any {}
 
 /// Calls `function`, and gives 0. After a failure it raises an error in TVM, and gives -1.
 ///
@@ -21,13 +24,13 @@ use crate::value::{Device, Stream};
 ///
 /// TVM is calling, with `count` values. Until this returns, its tensors are as `Argument::borrow` asks,
 /// on its current stream for their device.
-pub unsafe fn call(function: &Function, values: *const Any, count: i32) -> i32 {
+pub unsafe fn call(function: &Function, values: *const Any, count: i32, around: Around) -> i32 {
     let Some(api) = Api::get() else { return -1 };
     // SAFETY: the caller vouches for `count` values.
     let values = unsafe { slice(values, count.try_into().unwrap_or(0)) };
     // SAFETY: the caller's promise is the same.
-    let Err((cause, message)) = function.report(|| unsafe { try_call(function, values, api) })
-    else {
+    let work = || unsafe { try_call(function, values, api) };
+    let Err((cause, message)) = function.report(around, work) else {
         return 0;
     };
     let kind = match cause {

@@ -26,6 +26,9 @@ pub(super) struct Buffer<'a> {
     pub(super) shape: &'a [i64],
 }
 
+// SAFETY: `&self` gives only the address of the memory.
+unsafe impl Sync for Buffer<'_> {}
+
 impl<'a> Frame<'a> {
     /// # Safety
     ///

@@ -89,7 +89,7 @@ unsafe fn execute(frame: &XLA_FFI_CallFrame) -> Result<(), Failure> {
     let frame = unsafe { Frame::read(frame) }.map_err(refusal)?;
     let function = frame.text("", attributes::TARGET).and_then(Target::find).map_err(refusal)?;
     // SAFETY: the caller vouches for the buffers.
-    let outcome = function.report(|| unsafe { call(function, &frame) });
+    let outcome = function.report(lifecycle::detached, || unsafe { call(function, &frame) });
     outcome.map_err(|(cause, message)| match cause {
         Cause::Refused(ErrorKind::OutOfMemory) => (XLA_FFI_Error_Code_RESOURCE_EXHAUSTED, message),
         Cause::Refused(_) => (XLA_FFI_Error_Code_INVALID_ARGUMENT, message),
@@ -133,8 +133,7 @@ unsafe fn call(function: &Function, frame: &Frame<'_>) -> Result<(), CallError> 
     if operands.next().is_some() || results.len() != 0 || names.count() != frame.operands.len() {
         return Err(foreign(format_args!("one buffer for each tensor parameter")).into());
     }
-    let run = || function.call(&mut arguments, &scalars).map_err(exit::into_words);
-    lifecycle::detached(run).unwrap_or_else(|| Err(CallError::Failed("Python is exiting".into())))
+    function.call(&mut arguments, &scalars).map_err(exit::into_words)
 }
 
 /// A buffer has no strides. The traced call asked for the order that the parameter takes, and any order
