@@ -92,8 +92,8 @@ macro_rules! __export_to_c {
 /// It defines `__tvm_ffi_scale`, and a symbol for its doc string. Use it in the crate that becomes the
 /// library. The functions may be in any module or crate.
 ///
-/// No other code in the library may define one of these symbols. See [TVM FFI](crate::manual::hosts#tvm-ffi)
-/// in the manual.
+/// No other code in the library may define one of these symbols, and TVM keeps the names that start with
+/// `_library_`, `_metadata_` or `_doc_` for itself. See [TVM FFI](crate::manual::hosts#tvm-ffi) in the manual.
 #[cfg(feature = "tvm")]
 #[macro_export]
 macro_rules! tvm_library {

@@ -159,6 +159,13 @@ def test_optional_tensors_scalars_strings_and_size_pairs_are_traced():
     assert counter.frame_count == 1
 
 
+@pytest.mark.parametrize("name", ["double", "single"])
+def test_a_negative_zero_is_not_taken_for_a_default_of_zero(name):
+    twin.torch_op(twin.spell_scalars)
+    words = twin.spell_scalars(Parameter(torch.ones(1)), **{name: -0.0})
+    assert b"-0.0" in bytes(words.tolist())
+
+
 def test_vmap_maps_any_axis_and_nests():
     x, weights = torch.randn(2, 3, 4), torch.randn(4, 3)
     inner = torch.vmap(twin.rms_norm, in_dims=(0, 1))

@@ -148,7 +148,8 @@ def literal(value):
     if isinstance(value, str):
         return json.dumps(value) if value.isascii() and value.isprintable() else None
     if isinstance(value, float):
-        return repr(value) if math.isfinite(value) else None
+        # The dispatcher would take -0.0 for a default of 0.0, and leave it out.
+        return repr(value) if math.isfinite(value) and value != 0 else None
     return None if isinstance(value, int) and value >= 2**63 else repr(value)
 
 
