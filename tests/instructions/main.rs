@@ -66,7 +66,14 @@ fn repeat_import(data: &Arc<Vec<f32>>, calls: u32) {
     }
 }
 
+/// A second use of each conversion, as real programs have. The optimiser inlines a lone use unasked.
+#[inline(never)]
+fn round_trip(data: Arc<Vec<f32>>) -> Option<Incoming> {
+    Incoming::from_dlpack(Outgoing { data, shape: SHAPE }.into_dlpack().ok()?).ok()
+}
+
 fn main() {
+    black_box(round_trip as fn(_) -> _);
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let (repeat, calls): (fn(&_, _), _) = match &arguments[..] {
         [work, calls] if work == "export" => (repeat_export, calls),

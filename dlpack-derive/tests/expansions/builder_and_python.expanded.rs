@@ -36,7 +36,7 @@ const _: () = {
             &__dlpack::Signature::around(<<__field_0 as __dlpack::Admits<Buffer<f32>>>::Type as __dlpack::Storage>::SIGNATURE)
                 .shape_list(const { &[__dlpack::Axis::Name("len", 0usize)] })
         };
-        #[inline]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn lend<'__loan>(&'__loan self, __outer: &__dlpack::Metadata<'_>) -> __dlpack::Result<__dlpack::Loan<'__loan>> {
             let __metadata = __dlpack::Metadata {
                 names: &[__dlpack::Some(__dlpack::integer::<usize>(&self.len, "len")?)],
@@ -44,7 +44,7 @@ const _: () = {
             };
             __outer.constrain(<<__field_0 as __dlpack::Admits<Buffer<f32>>>::Type as __dlpack::Storage>::lend(&self.samples, &__metadata)?)
         }
-        #[inline]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn lend_mut<'__loan>(&'__loan mut self, __outer: &__dlpack::Metadata<'_>) -> __dlpack::Result<__dlpack::Loan<'__loan>> {
             let __metadata = __dlpack::Metadata {
                 names: &[__dlpack::Some(__dlpack::integer::<usize>(&self.len, "len")?)],
@@ -58,7 +58,7 @@ const _: () = {
     }
     #[automatically_derived]
     impl __dlpack::AsDlpack for Signal {
-        #[inline]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn as_dlpack(&self) -> __dlpack::Result<__dlpack::TensorView<'_>> {
             let _ = <Self as __dlpack::Storage>::SIGNATURE;
             __dlpack::as_dlpack(__dlpack::Storage::lend(self, &__dlpack::Metadata::NONE), "Signal")
@@ -70,12 +70,12 @@ const _: () = {
         for<'__any> Self: __dlpack::Send + 'static,
     {
         const __SIGNATURE: &'static __dlpack::Signature = <Self as __dlpack::Storage>::SIGNATURE;
-        #[inline]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn into_dlpack(self) -> __dlpack::Exported<Self> {
             let _ = <Self as __dlpack::Storage>::SIGNATURE;
             __dlpack::into_dlpack(self, __dlpack::None, "Signal")
         }
-        #[inline]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn __into_dlpack_with(self, __overrides: &__dlpack::Overrides) -> __dlpack::Exported<Self> {
             let _ = <Self as __dlpack::Storage>::SIGNATURE;
             __dlpack::into_dlpack(self, __dlpack::Some(__overrides), "Signal")
@@ -193,7 +193,7 @@ const _: () = {
     where
         <__field_0 as __dlpack::Admits<Buffer<f32>>>::Type: __dlpack::Adopt<__S>,
     {
-        #[inline]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn adopt(__source: &mut __dlpack::Incoming<__S>, __fill: __dlpack::Fill) -> __dlpack::Result<Self> {
             let __names = &mut [__dlpack::None; 1usize];
             let __plan = __source.check(<Self as __dlpack::Importable>::SIGNATURE, __dlpack::Fill::SHARE, __names)?;
@@ -204,7 +204,7 @@ const _: () = {
                 rate: 48_000,
             })
         }
-        #[inline]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn give_back(&mut self, __source: &mut __dlpack::Incoming<__S>) {
             <<__field_0 as __dlpack::Admits<Buffer<f32>>>::Type as __dlpack::Adopt<__S>>::give_back(&mut self.samples, __source);
         }
@@ -215,7 +215,7 @@ const _: () = {
         <__field_0 as __dlpack::Admits<Buffer<f32>>>::Type: __dlpack::Adopt<__S>,
     {
         const __SIGNATURE: &'static __dlpack::Signature = <Self as __dlpack::Importable>::SIGNATURE;
-        #[inline]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn from_dlpack(__source: __S) -> __dlpack::Imported<Self, __S> {
             __dlpack::from_dlpack(__source, "Signal", <Self as __dlpack::Importable>::SIGNATURE, <Self as __dlpack::Adopt<__S>>::adopt)
         }

@@ -21,7 +21,7 @@ const _: () = {
             &__dlpack::Signature::around(Self::__IntoDlpack_DATA)
                 .shape_list(const { &[__dlpack::Axis::Name("self . frames () ?", 0usize), __dlpack::Axis::Fixed(2i64)] })
         };
-        #[inline]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn lend<'__loan>(&'__loan self, __outer: &__dlpack::Metadata<'_>) -> __dlpack::Result<__dlpack::Loan<'__loan>> {
             let __metadata = __dlpack::Metadata {
                 names: &[__dlpack::Some(__dlpack::attempt(|| {
@@ -43,7 +43,7 @@ const _: () = {
     }
     #[automatically_derived]
     impl __dlpack::AsDlpack for Stereo {
-        #[inline]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn as_dlpack(&self) -> __dlpack::Result<__dlpack::TensorView<'_>> {
             let _ = <Self as __dlpack::Storage>::SIGNATURE;
             __dlpack::as_dlpack(__dlpack::Storage::lend(self, &__dlpack::Metadata::NONE), "Stereo")
@@ -55,12 +55,12 @@ const _: () = {
         for<'__any> Self: __dlpack::Send + 'static,
     {
         const __SIGNATURE: &'static __dlpack::Signature = <Self as __dlpack::Storage>::SIGNATURE;
-        #[inline]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn into_dlpack(self) -> __dlpack::Exported<Self> {
             let _ = <Self as __dlpack::Storage>::SIGNATURE;
             __dlpack::into_dlpack(self, __dlpack::None, "Stereo")
         }
-        #[inline]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn __into_dlpack_with(self, __overrides: &__dlpack::Overrides) -> __dlpack::Exported<Self> {
             let _ = <Self as __dlpack::Storage>::SIGNATURE;
             __dlpack::into_dlpack(self, __dlpack::Some(__overrides), "Stereo")
@@ -110,7 +110,7 @@ const _: () = {
     where
         <__from as __dlpack::Admits<Raw>>::Type: __dlpack::Adopt<__S>,
     {
-        #[inline]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn adopt(__source: &mut __dlpack::Incoming<__S>, __fill: __dlpack::Fill) -> __dlpack::Result<Self> {
             let __give_back = <Self as __dlpack::Adopt<__S>>::give_back;
             __source.checked::<Self>(
@@ -134,7 +134,7 @@ const _: () = {
         <__from as __dlpack::Admits<Raw>>::Type: __dlpack::Adopt<__S>,
     {
         const __SIGNATURE: &'static __dlpack::Signature = <Self as __dlpack::Importable>::SIGNATURE;
-        #[inline]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn from_dlpack(__source: __S) -> __dlpack::Imported<Self, __S> {
             __dlpack::from_dlpack(__source, "Stereo", <Self as __dlpack::Importable>::SIGNATURE, <Self as __dlpack::Adopt<__S>>::adopt)
         }

@@ -56,7 +56,7 @@ const _: () = {
                 .offset_field(false)
                 .copy()
         };
-        #[inline]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn lend<'__loan>(&'__loan self, __outer: &__dlpack::Metadata<'_>) -> __dlpack::Result<__dlpack::Loan<'__loan>> {
             let __shape = __dlpack::integers::<[usize; N]>(&self.shape, "shape")?;
             let __strides = __dlpack::integers::<[isize; N]>(&self.strides, "strides")?;
@@ -68,7 +68,7 @@ const _: () = {
             };
             __outer.constrain(<<__field_0 as __dlpack::Admits<Buffer<T>>>::Type as __dlpack::Storage>::lend(&self.values, &__metadata)?)
         }
-        #[inline]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn lend_mut<'__loan>(&'__loan mut self, __outer: &__dlpack::Metadata<'_>) -> __dlpack::Result<__dlpack::Loan<'__loan>> {
             let __shape = __dlpack::integers::<[usize; N]>(&self.shape, "shape")?;
             let __strides = __dlpack::integers::<[isize; N]>(&self.strides, "strides")?;
@@ -91,7 +91,7 @@ const _: () = {
         [usize; N]: __dlpack::Integers,
         [isize; N]: __dlpack::Integers,
     {
-        #[inline]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn as_dlpack(&self) -> __dlpack::Result<__dlpack::TensorView<'_>> {
             let _ = <Self as __dlpack::Storage>::SIGNATURE;
             __dlpack::as_dlpack(__dlpack::Storage::lend(self, &__dlpack::Metadata::NONE), "Strided")
@@ -106,12 +106,12 @@ const _: () = {
         for<'__any> Self: __dlpack::Send + 'static,
     {
         const __SIGNATURE: &'static __dlpack::Signature = <Self as __dlpack::Storage>::SIGNATURE;
-        #[inline]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn into_dlpack(self) -> __dlpack::Exported<Self> {
             let _ = <Self as __dlpack::Storage>::SIGNATURE;
             __dlpack::into_dlpack(self, __dlpack::None, "Strided")
         }
-        #[inline]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn __into_dlpack_with(self, __overrides: &__dlpack::Overrides) -> __dlpack::Exported<Self> {
             let _ = <Self as __dlpack::Storage>::SIGNATURE;
             __dlpack::into_dlpack(self, __dlpack::Some(__overrides), "Strided")
@@ -175,7 +175,7 @@ const _: () = {
                 .offset_field(false)
                 .copy()
         };
-        #[inline]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn __AsDlpackMut_lend_mut<'__loan>(
             &'__loan mut self,
             __outer: &__dlpack::Metadata<'_>,
@@ -201,7 +201,7 @@ const _: () = {
         [usize; N]: __dlpack::Integers,
         [isize; N]: __dlpack::Integers,
     {
-        #[inline]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn as_dlpack_mut(&mut self) -> __dlpack::Result<__dlpack::TensorViewMut<'_>> {
             let _ = Self::__AsDlpackMut_SIGNATURE;
             __dlpack::as_dlpack_mut(Self::__AsDlpackMut_lend_mut(self, &__dlpack::Metadata::NONE), "Strided")
@@ -276,7 +276,7 @@ const _: () = {
         [isize; N]: __dlpack::FromIntegers,
         <__field_0 as __dlpack::Admits<Buffer<T>>>::Type: __dlpack::CopyIn<__S>,
     {
-        #[inline]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn adopt(__source: &mut __dlpack::Incoming<__S>, __fill: __dlpack::Fill) -> __dlpack::Result<Self> {
             let __names = &mut [__dlpack::None; 0usize];
             let __plan = __source.check(<Self as __dlpack::Importable>::SIGNATURE, __dlpack::Fill::COPY, __names)?;
@@ -288,7 +288,7 @@ const _: () = {
                 values: <<__field_0 as __dlpack::Admits<Buffer<T>>>::Type as __dlpack::CopyIn<__S>>::copy_in(__source, __fill)?,
             })
         }
-        #[inline]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn give_back(&mut self, __source: &mut __dlpack::Incoming<__S>) {
             <<__field_0 as __dlpack::Admits<Buffer<T>>>::Type as __dlpack::CopyIn<__S>>::give_back(&mut self.values, __source);
         }
@@ -302,7 +302,7 @@ const _: () = {
         <__field_0 as __dlpack::Admits<Buffer<T>>>::Type: __dlpack::CopyIn<__S>,
     {
         const __SIGNATURE: &'static __dlpack::Signature = <Self as __dlpack::Importable>::SIGNATURE;
-        #[inline]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn from_dlpack(__source: __S) -> __dlpack::Imported<Self, __S> {
             __dlpack::from_dlpack(__source, "Strided", <Self as __dlpack::Importable>::SIGNATURE, <Self as __dlpack::Adopt<__S>>::adopt)
         }

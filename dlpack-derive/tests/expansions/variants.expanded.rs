@@ -36,7 +36,7 @@ const _: () = {
                 ("Floats", <<__variant_1 as __dlpack::Admits<Buffer<f32>>>::Type as __dlpack::Storage>::SIGNATURE),
             ])
         };
-        #[inline]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn lend<'__loan>(&'__loan self, __outer: &__dlpack::Metadata<'_>) -> __dlpack::Result<__dlpack::Loan<'__loan>> {
             let __around = __outer.for_variants(<Self as __dlpack::Storage>::SIGNATURE);
             __outer.constrain(match self {
@@ -48,7 +48,7 @@ const _: () = {
                 }
             }?)
         }
-        #[inline]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn lend_mut<'__loan>(&'__loan mut self, __outer: &__dlpack::Metadata<'_>) -> __dlpack::Result<__dlpack::Loan<'__loan>> {
             let __around = __outer.for_variants(<Self as __dlpack::Storage>::SIGNATURE);
             __outer.constrain(match self {
@@ -63,7 +63,7 @@ const _: () = {
     }
     #[automatically_derived]
     impl __dlpack::AsDlpack for Samples {
-        #[inline]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn as_dlpack(&self) -> __dlpack::Result<__dlpack::TensorView<'_>> {
             let _ = <Self as __dlpack::Storage>::SIGNATURE;
             __dlpack::as_dlpack(__dlpack::Storage::lend(self, &__dlpack::Metadata::NONE), "Samples")
@@ -75,12 +75,12 @@ const _: () = {
         for<'__any> Self: __dlpack::Send + 'static,
     {
         const __SIGNATURE: &'static __dlpack::Signature = <Self as __dlpack::Storage>::SIGNATURE;
-        #[inline]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn into_dlpack(self) -> __dlpack::Exported<Self> {
             let _ = <Self as __dlpack::Storage>::SIGNATURE;
             __dlpack::into_dlpack(self, __dlpack::None, "Samples")
         }
-        #[inline]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn __into_dlpack_with(self, __overrides: &__dlpack::Overrides) -> __dlpack::Exported<Self> {
             let _ = <Self as __dlpack::Storage>::SIGNATURE;
             __dlpack::into_dlpack(self, __dlpack::Some(__overrides), "Samples")
@@ -153,7 +153,7 @@ const _: () = {
         <__variant_0 as __dlpack::Admits<Buffer<u8>>>::Type: __dlpack::Adopt<__S>,
         <__variant_1 as __dlpack::Admits<Buffer<f32>>>::Type: __dlpack::Adopt<__S>,
     {
-        #[inline]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn adopt(__source: &mut __dlpack::Incoming<__S>, __fill: __dlpack::Fill) -> __dlpack::Result<Self> {
             let mut __variants = __dlpack::Variants::<2usize>::new(<Self as __dlpack::Importable>::SIGNATURE, __fill);
             loop {
@@ -205,7 +205,7 @@ const _: () = {
         <__variant_1 as __dlpack::Admits<Buffer<f32>>>::Type: __dlpack::Adopt<__S>,
     {
         const __SIGNATURE: &'static __dlpack::Signature = <Self as __dlpack::Importable>::SIGNATURE;
-        #[inline]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn from_dlpack(__source: __S) -> __dlpack::Imported<Self, __S> {
             __dlpack::from_dlpack(__source, "Samples", <Self as __dlpack::Importable>::SIGNATURE, <Self as __dlpack::Adopt<__S>>::adopt)
         }

@@ -55,7 +55,7 @@ mod queue {
             }
             queue.with(|queue| queue.depth.set(depth + 1));
             contain_panic(drop);
-            queue.with(|queue| queue.depth.set(depth));
+            queue.with(|queue| queue.depth.set(queue.depth.get() - 1));
         }
 
         /// It contains every panic.

@@ -62,7 +62,7 @@ impl Job<'_> {
             let view = header.implement(
                 quote!(__dlpack::AsDlpackMut),
                 quote! {
-                    #[inline]
+                    #[cfg_attr(not(debug_assertions), inline(always))]
                     fn as_dlpack_mut(&mut self) -> __dlpack::Result<__dlpack::TensorViewMut<'_>> {
                         let _ = Self::#own;
                         __dlpack::as_dlpack_mut(Self::#lend_mut(self, #outermost), #name)
@@ -77,7 +77,7 @@ impl Job<'_> {
             header.implement(
                 quote!(__dlpack::AsDlpack),
                 quote! {
-                    #[inline]
+                    #[cfg_attr(not(debug_assertions), inline(always))]
                     fn as_dlpack(&self) -> __dlpack::Result<__dlpack::TensorView<'_>> {
                         #checked
                         __dlpack::as_dlpack(__dlpack::Storage::lend(self, #outermost), #name)
@@ -117,12 +117,12 @@ impl Job<'_> {
         let python = self.python(&header, quote!(impl_into_py));
         let implementation = header.implement(quote!(__dlpack::IntoDlpack), quote! {
             const __SIGNATURE: &'static __dlpack::Signature = <Self as __dlpack::Storage>::SIGNATURE;
-            #[inline]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn into_dlpack(self) -> __dlpack::Exported<Self> {
                 #checked
                 __dlpack::into_dlpack(self, __dlpack::None, #name)
             }
-            #[inline]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn __into_dlpack_with(self, __overrides: &__dlpack::Overrides) -> __dlpack::Exported<Self> {
                 #checked
                 __dlpack::into_dlpack(self, __dlpack::Some(__overrides), #name)
@@ -152,7 +152,7 @@ impl Job<'_> {
         };
         let (this, mutable) = (self.receiver(), mutable.then(|| quote!(mut)));
         quote! {
-            #[inline]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn #name<'__loan>(&'__loan #mutable #this, __outer: &__dlpack::Metadata<'_>)
                 -> __dlpack::Result<__dlpack::Loan<'__loan>> { #body }
         }

@@ -48,7 +48,7 @@ impl Job<'_> {
         let copies = self.copy_variants(&header);
         let header = header.and(source_bounds).with_source();
         let adopts = header.implement(quote!(__dlpack::Adopt<__S>), quote! {
-            #[inline]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn adopt(__source: &mut __dlpack::Incoming<__S>, __fill: __dlpack::Fill) -> __dlpack::Result<Self> {
                 #adopt
             }
@@ -58,7 +58,7 @@ impl Job<'_> {
             quote!(__dlpack::FromDlpack<__S>),
             quote! {
                 const __SIGNATURE: &'static __dlpack::Signature = #own;
-                #[inline]
+                #[cfg_attr(not(debug_assertions), inline(always))]
                 fn from_dlpack(__source: __S) -> __dlpack::Imported<Self, __S> {
                     __dlpack::from_dlpack(__source, #name, #own, <Self as __dlpack::Adopt<__S>>::adopt)
                 }
@@ -126,7 +126,7 @@ impl Job<'_> {
                 })
             },
             give_back: Some(quote! {
-                #[inline]
+                #[cfg_attr(not(debug_assertions), inline(always))]
                 fn give_back(&mut self, __source: &mut __dlpack::Incoming<__S>) {
                     <#ty as #the_trait>::give_back(&mut self.#member, __source);
                 }
