@@ -13,6 +13,7 @@ macro_rules! pages {
             "functions" "records" "hosts" "c" "performance" "architecture" "rust_numpy"
             "adapters#adding-an-adapter"
             "attributes#a-run-time-dtype"
+            "attributes#cast"
             "attributes#expressions"
             "attributes#lists"
             "devices#streams"

@@ -23,4 +23,7 @@ torch_op(rms_norm_forward).register_autograd(backward, setup_context=save_input)
 
 if __name__ == "__main__":
     sample = torch.randn(4, 8, dtype=torch.float64, requires_grad=True)
-    print("gradcheck:", torch.autograd.gradcheck(rms_norm_forward, (sample, 1e-6)))
+    print(
+        "gradcheck:",
+        torch.autograd.gradcheck(lambda x: rms_norm_forward(x, 1e-6), sample),
+    )

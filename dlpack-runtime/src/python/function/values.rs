@@ -37,7 +37,7 @@ impl<'a, 'py, T: FromPyObject<'a, 'py>> FromPyObject<'a, 'py> for Passed<'py, T>
 pub type Later<'r> =
     Box<dyn for<'py> FnOnce(Python<'py>, &Framework) -> PyResult<Bound<'py, PyAny>> + Send + 'r>;
 
-/// Gives a closure the type of a [`Later`].
+/// Gives a closure the type of a `Later`.
 pub fn later<'r>(
     convert: impl for<'py> FnOnce(Python<'py>, &Framework) -> PyResult<Bound<'py, PyAny>> + Send + 'r,
 ) -> Later<'r> {

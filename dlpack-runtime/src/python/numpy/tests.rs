@@ -29,7 +29,7 @@ fn describe_usual_gives_what_describe_does() {
         };
         let array = Array { fields, dtype, object: PhantomData };
         let Some(quick) = array.describe_usual() else { continue };
-        let general = array.describe().ok().map(|general| general.summary());
+        let general = array.describe().ok().map(|general| general.descriptor.summary());
         assert_eq!(general, Some(quick.summary()), "{shape:?} {strides:?}");
         taken += 1;
     }
