@@ -3,7 +3,7 @@ from _typeshed import SupportsGetItem
 from numpy import _SupportsDLPack, float32, float64, int64
 from numpy.typing import NDArray
 from torch import Tensor
-from typing import Annotated, Any, SupportsIndex, final
+from typing import Annotated, Any, SupportsFloat, SupportsIndex, final
 from typing_extensions import Buffer, CapsuleType
 
 __all__ = ["CartPoles", "Loader", "attention", "blur", "csr_times", "grayscale", "rms_norm_backward", "rms_norm_forward", "torch_op"]
@@ -63,7 +63,7 @@ def attention(query: Annotated[NDArray[Any] | _SupportsDLPack[Any] | Buffer | Ca
         T: float32 or float64 or bfloat16
     """
 
-def blur(image: Annotated[NDArray[Any] | _SupportsDLPack[Any] | Buffer | CapsuleType, "uint8[height, width, 3]"], radius=1, *, out: Annotated[NDArray[Any] | _SupportsDLPack[Any] | Buffer | CapsuleType, "uint8[height, width, 3]"] | None = None) -> Any:
+def blur(image: Annotated[NDArray[Any] | _SupportsDLPack[Any] | Buffer | CapsuleType, "uint8[height, width, 3]"], radius: SupportsIndex = ..., *, out: Annotated[NDArray[Any] | _SupportsDLPack[Any] | Buffer | CapsuleType, "uint8[height, width, 3]"] | None = None) -> Any:
     """
     The mean of the square of pixels within `radius` of each. The edge repeats outwards.
 
@@ -86,7 +86,7 @@ def grayscale(image: Annotated[NDArray[Any] | _SupportsDLPack[Any] | Buffer | Ca
         out: uint8[height, width], returned
     """
 
-def rms_norm_backward(grad: Annotated[NDArray[Any] | _SupportsDLPack[Any] | Buffer | CapsuleType, "T[..batch, d]"], x: Annotated[NDArray[Any] | _SupportsDLPack[Any] | Buffer | CapsuleType, "T[..batch, d]"], eps, *, dx: Annotated[NDArray[Any] | _SupportsDLPack[Any] | Buffer | CapsuleType, "T[..batch, d]"] | None = None) -> Any:
+def rms_norm_backward(grad: Annotated[NDArray[Any] | _SupportsDLPack[Any] | Buffer | CapsuleType, "T[..batch, d]"], x: Annotated[NDArray[Any] | _SupportsDLPack[Any] | Buffer | CapsuleType, "T[..batch, d]"], eps: SupportsFloat | SupportsIndex, *, dx: Annotated[NDArray[Any] | _SupportsDLPack[Any] | Buffer | CapsuleType, "T[..batch, d]"] | None = None) -> Any:
     """
     The gradient of the input, from that of the output. Autograd often passes a broadcast or transposed
     one, which `copy` packs.
@@ -98,7 +98,7 @@ def rms_norm_backward(grad: Annotated[NDArray[Any] | _SupportsDLPack[Any] | Buff
         T: float32 or float64
     """
 
-def rms_norm_forward(x: Annotated[NDArray[Any] | _SupportsDLPack[Any] | Buffer | CapsuleType, "T[..batch, d]"], eps, *, y: Annotated[NDArray[Any] | _SupportsDLPack[Any] | Buffer | CapsuleType, "T[..batch, d]"] | None = None) -> Any:
+def rms_norm_forward(x: Annotated[NDArray[Any] | _SupportsDLPack[Any] | Buffer | CapsuleType, "T[..batch, d]"], eps: SupportsFloat | SupportsIndex, *, y: Annotated[NDArray[Any] | _SupportsDLPack[Any] | Buffer | CapsuleType, "T[..batch, d]"] | None = None) -> Any:
     """
     Divides each row by its root mean square.
 
