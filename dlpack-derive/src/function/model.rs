@@ -154,7 +154,10 @@ impl Parameter<'_> {
 
     /// The variable that holds it in generated code. It hides no item, not even the function itself.
     pub fn variable(&self) -> Ident {
-        Ident::new_raw(&self.label(), Span::mixed_site().located_at(self.name.span()))
+        let (label, span) = (self.label(), Span::mixed_site().located_at(self.name.span()));
+        // PyO3 would show callers the `r#`, so only a keyword has it. `gen` is one in this crate's edition.
+        let is_keyword = label == "gen" || syn::parse_str::<Ident>(&label).is_err();
+        if is_keyword { Ident::new_raw(&label, span) } else { Ident::new(&label, span) }
     }
 
     pub fn is_optional(&self) -> bool {
