@@ -59,7 +59,7 @@ def test_one_tensor_cannot_be_read_and_written(worker):
 def test_managed_memory_is_read_after_a_slow_write(worker):
     out = worker.managed(2)
     worker.add_into(out, worker.upload([1.0, 2.0]), 60.0, SLOW_MS)
-    with pytest.raises(BufferError, match="synchronize"):
+    with pytest.raises(BufferError, match="which a device may be using"):
         rust.read_on_host(out)
     assert rust.synchronize_and_read(out) == [61.0, 62.0]
 
