@@ -3,6 +3,8 @@
 //! An argument is checked, and shown as a slice to the optimiser's black box. A result is a new
 //! vector.
 
+mod copies;
+
 use pyo3::prelude::*;
 
 const SHAPE: [usize; 3] = [2, 2, 2];
@@ -16,7 +18,7 @@ mod contenders {
     use pyo3::prelude::*;
 
     #[pymodule_export]
-    use super::{ours, with_dlpark, with_rust_numpy};
+    use super::{copies::packing, ours, with_dlpark, with_rust_numpy};
 
     #[pyfunction]
     fn empty(_argument: &Bound<'_, PyAny>) {}
@@ -27,7 +29,7 @@ mod ours {
     use std::hint::black_box;
 
     use dlpack_runtime::python::{Numpy, Torch};
-    use dlpack_runtime::{Buffer, BufferMut, Element, FromDlpack, IntoDlpack, ManagedTensor};
+    use dlpack_runtime::{Buffer, BufferMut, FromDlpack, IntoDlpack, ManagedTensor};
     use pyo3::prelude::*;
 
     #[derive(IntoDlpack, FromDlpack)]
@@ -71,25 +73,6 @@ mod ours {
     #[pyfunction]
     fn to_torch() -> Torch<Volume> {
         Torch(bare())
-    }
-
-    #[derive(FromDlpack, IntoDlpack)]
-    #[dlpack(python)]
-    struct Packed<T: Element> {
-        #[dlpack(data, copy)]
-        data: Buffer<T>,
-        #[dlpack(shape)]
-        shape: Vec<usize>,
-    }
-
-    #[pyfunction]
-    fn pack_f32(strided: Packed<f32>) -> Packed<f32> {
-        strided
-    }
-
-    #[pyfunction]
-    fn pack_u8(strided: Packed<u8>) -> Packed<u8> {
-        strided
     }
 
     /// Keeps an import, and its claim, alive.

@@ -1,76 +1,20 @@
-"""Builds the benchmark's extension module, and prints the Python rows of the table.
+"""Prints the Python rows of the table.
 
 Run it with a Python that has NumPy and PyTorch.
 """
 
-import importlib.machinery
-import importlib.util
-import json
-import os
 import random
 import statistics
-import subprocess
-import sys
-import timeit
-from collections.abc import Iterable
-from pathlib import Path
 from types import ModuleType
-from typing import Any
 
 import numpy as np
 import torch
+from timing import ROUNDS, build, medians
 from torch.utils.dlpack import from_dlpack as torch_from
 
-ROUNDS = 301
 PHASES = 7
-CALLS = 1000
 OTHERS = 100_000
 SHAPE = (2, 2, 2)
-
-
-def build() -> ModuleType:
-    """Compiles the module for this interpreter, and loads it from where cargo put it."""
-    output = subprocess.run(
-        ["cargo", "build", "--release", "--message-format=json-render-diagnostics"],
-        cwd=Path(__file__).parent,
-        env=os.environ
-        | {"PYO3_PYTHON": sys.executable, "PYO3_BUILD_EXTENSION_MODULE": "1"},
-        stdout=subprocess.PIPE,
-        check=True,
-    ).stdout
-    artifacts = [
-        message
-        for message in map(json.loads, output.splitlines())
-        if "filenames" in message
-    ]
-    loader = importlib.machinery.ExtensionFileLoader(
-        "contenders", artifacts[-1]["filenames"][0]
-    )
-    spec = importlib.util.spec_from_loader(loader.name, loader)
-    assert spec is not None
-    module = importlib.util.module_from_spec(spec)
-    loader.exec_module(module)
-    return module
-
-
-def medians(
-    statements: Iterable[str],
-    names: dict[str, Any],
-    count: int = ROUNDS,
-    calls: int = CALLS,
-) -> dict[str, float]:
-    """Nanoseconds per statement. Rounds interleave, so a noisy machine slows all alike."""
-    timers = {
-        statement: timeit.Timer(statement, globals=names) for statement in statements
-    }
-    rounds = [
-        {key: timer.timeit(calls) for key, timer in timers.items()}
-        for _ in range(count)
-    ]
-    return {
-        key: statistics.median(times[key] for times in rounds) * 1e9 / calls
-        for key in timers
-    }
 
 
 def print_peers(module: ModuleType) -> None:
@@ -190,54 +134,8 @@ def print_growth(module: ModuleType) -> None:
         print(f"| {name} | {cells} | 2.00 |")
 
 
-def print_copies(module: ModuleType) -> None:
-    """Each route allocates its result. PyTorch has no negative strides, so it skips one case."""
-    torch.set_num_threads(1)
-    seeded = np.random.default_rng(0)
-    matrix = seeded.random((2048, 2048), np.float32)
-    frame = seeded.integers(0, 256, (1080, 1920, 3), np.uint8)
-    cases: list[tuple[str, Any, Any, Any]] = [
-        ("`f32` 2048×2048, transposed", module.ours.pack_f32, matrix, matrix.T),
-        (
-            "`u8` 1080×1920×3, to channels first",
-            module.ours.pack_u8,
-            frame,
-            frame.transpose(2, 0, 1),
-        ),
-        (
-            "`u8` 1080×1920×3, channels reversed",
-            module.ours.pack_u8,
-            frame,
-            frame[..., ::-1],
-        ),
-    ]
-    print(
-        "| `copy`, in ms | ours | NumPy | PyTorch | plain copy | ÷ faster peer | target | ÷ plain |"
-    )
-    print("| --- | --- | --- | --- | --- | --- | --- | --- |")
-    for name, pack, plain, x in cases:
-        names = {"pack": pack, "plain": plain, "x": x}
-        peers = ["x.copy()"]
-        if min(x.strides) > 0:
-            names["t"] = torch.from_numpy(x)
-            peers.append("t.contiguous()")
-        for statement in ["pack(x)", *peers]:
-            packed = np.from_dlpack(eval(statement, names))
-            assert packed.flags.c_contiguous and np.array_equal(packed, x), statement
-        times = medians(["pack(x)", *peers, "plain.copy()"], names, count=31, calls=3)
-        cells = [
-            f"{times[key] / 1e6:.2f}" if key in times else "none"
-            for key in ["pack(x)", "x.copy()", "t.contiguous()", "plain.copy()"]
-        ]
-        ours, best = times["pack(x)"], min(times[peer] for peer in peers)
-        ratios = f"{ours / best:.2f} | 0.50 | {ours / times['plain.copy()']:.2f}"
-        print(f"| {name} | {' | '.join(cells)} | {ratios} |")
-
-
 if __name__ == "__main__":
     contenders = build()
     print_peers(contenders)
     print()
     print_growth(contenders)
-    print()
-    print_copies(contenders)
