@@ -54,13 +54,20 @@ pub fn function(model: &Model, visibility: &Visibility, errors: &Errors) -> Toke
 /// The name becomes part of a symbol.
 pub fn check_name(model: &Model, errors: &mut Errors) {
     let is_plain = |letter: char| letter.is_ascii_alphanumeric() || letter == '_';
-    let name = model.name();
-    if model.options.library().is_some() && (name.is_empty() || !name.chars().all(is_plain)) {
-        let message = "a symbol needs a name of ASCII letters, digits and `_`; give it one with `name = \"...\"`";
-        match &model.options.name {
-            Some(given) => errors.at(&given.value, message),
-            None => errors.at(&model.signature.ident, message),
-        }
+    let (name, options) = (model.name(), &model.options);
+    let message = if options.library().is_some() && (name.is_empty() || !name.chars().all(is_plain))
+    {
+        "a symbol needs a name of ASCII letters, digits and `_`; give it one with `name = \"...\"`"
+    } else if options.c.is_some() && name == "last_error" {
+        "`c_library!` exports a `last_error` of its own; give this function another name, or `name = \"...\"`"
+    } else if options.tvm.is_some() && name.starts_with('_') {
+        "TVM keeps the names that start with `_`; give this function another name, or `name = \"...\"`"
+    } else {
+        return;
+    };
+    match &options.name {
+        Some(given) => errors.at(&given.value, message),
+        None => errors.at(&model.signature.ident, message),
     }
 }
 

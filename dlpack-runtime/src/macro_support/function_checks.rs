@@ -1,7 +1,7 @@
-//! The compile-time checks of a function's parameters.
+//! The compile-time checks of a function's parameters, and of a library's list of functions.
 
 use crate::ffi::{self, DLDeviceType};
-use crate::function::Parameter;
+use crate::function::{Function, Parameter};
 use crate::signature::Signature;
 use crate::signature::check::{refuse, require};
 use crate::value::Device;
@@ -98,4 +98,31 @@ pub const fn needs_no_stream(parameter: &Parameter) {
         parameter.signature.host_only || matches!(parameter.signature.device, Some(ffi::kDLCPU)),
         "this type may be on a device, so C must pass a stream; say where it is, as in `device = \"cuda\"`, or take a `DeviceSlice`",
     );
+}
+
+/// The functions of one library. rustc finds two symbols of one name too, but not in `cargo check`.
+#[track_caller]
+pub const fn distinct_symbols(mut functions: &[&Function]) {
+    while let [first, later @ ..] = functions {
+        let mut others = later;
+        while let [other, rest @ ..] = others {
+            if are_equal(first.name.as_bytes(), other.name.as_bytes()) {
+                let template = "`$` would be exported twice; list a function once, \
+                    and tell two of one name apart with `name = \"...\"`";
+                refuse(template, &[first.name], &[]);
+            }
+            others = rest;
+        }
+        functions = later;
+    }
+}
+
+const fn are_equal(mut a: &[u8], mut b: &[u8]) -> bool {
+    while let ([x, after_x @ ..], [y, after_y @ ..]) = (a, b) {
+        if *x != *y {
+            return false;
+        }
+        (a, b) = (after_x, after_y);
+    }
+    a.is_empty() && b.is_empty()
 }

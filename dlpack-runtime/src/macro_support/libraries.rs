@@ -43,6 +43,7 @@ macro_rules! c_library {
                 __function::dlpack_function_with_c_or_tvm!(c, [$crate::__export_to_c], $prefix);
             };)+
         };
+        $crate::__distinct_symbols!($($function),+);
 
         /// The text of this library's header, for C and C++.
         #[allow(dead_code)]
@@ -55,6 +56,19 @@ macro_rules! c_library {
     };
     ($($other:tt)*) => {
         ::core::compile_error!("expected a prefix for the symbols and then the functions, as in `c_library!(prefix = mylib, rms_norm)`");
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __distinct_symbols {
+    ($($function:path),+) => {
+        // It compares every pair, and a library may list hundreds.
+        #[allow(long_running_const_eval)]
+        const _: () = $crate::__private::check::distinct_symbols(&[$({
+            use $function as __function;
+            __function::Entry::FUNCTION
+        }),+]);
     };
 }
 
@@ -92,17 +106,18 @@ macro_rules! __export_to_c {
 /// It defines `__tvm_ffi_scale`, and a symbol for its doc string. Use it in the crate that becomes the
 /// library. The functions may be in any module or crate.
 ///
-/// No other code in the library may define one of these symbols, and TVM keeps the names that start with
-/// `_library_`, `_metadata_` or `_doc_` for itself. See [TVM FFI](crate::manual::hosts#tvm-ffi) in the manual.
+/// No other code in the library may define one of these symbols. See
+/// [TVM FFI](crate::manual::hosts#tvm-ffi) in the manual.
 #[cfg(feature = "tvm")]
 #[macro_export]
 macro_rules! tvm_library {
-    ($($function:path),+ $(,)?) => {$(
-        const _: () = {
+    ($($function:path),+ $(,)?) => {
+        $(const _: () = {
             use $function as __function;
             __function::dlpack_function_with_c_or_tvm!(tvm, [$crate::__export_to_tvm],);
-        };
-    )+};
+        };)+
+        $crate::__distinct_symbols!($($function),+);
+    };
 }
 
 #[cfg(feature = "tvm")]
