@@ -18,20 +18,20 @@ impl Model<'_> {
             // Its types may name `Self`, which a constant inside it cannot.
             return quote!(#doc, passed: &[], scalars: &[], runner: __dlpack::Err("it is a method"));
         }
-        let passed = self.parameters.iter().filter_map(|parameter| self.place(parameter));
+        let passed = self.parameters.iter().filter_map(|parameter| self.position(parameter));
         let scalars = self.with_role(Role::Value).map(|value| self.describe_scalar(value));
         let runner = self.runner();
         quote!(#doc, passed: &[#(#passed),*], scalars: &[#(#scalars),*], runner: #runner)
     }
 
-    fn place(&self, parameter: &Parameter) -> Option<TokenStream> {
+    fn position(&self, parameter: &Parameter) -> Option<TokenStream> {
         let is_it = |other: &Parameter| other.name == parameter.name;
         if let Some(index) = self.with_role(Role::Value).position(is_it) {
-            return Some(quote!(__dlpack::Place::Scalar(#index)));
+            return Some(quote!(__dlpack::Position::Scalar(#index)));
         }
         let index = self.tensors().position(|(tensor, _)| is_it(tensor))?;
         let is_optional = parameter.is_optional();
-        Some(quote!(__dlpack::Place::Tensor { index: #index, is_optional: #is_optional }))
+        Some(quote!(__dlpack::Position::Tensor { index: #index, is_optional: #is_optional }))
     }
 
     /// The type through which generated code converts a value.

@@ -53,7 +53,7 @@ pub struct Function {
     /// What the macro says of the tensors, to follow the doc comment.
     pub help: &'static str,
     /// What a caller passes, outputs included, in the order of the function's parameters.
-    pub passed: &'static [Place],
+    pub passed: &'static [Position],
     /// Those of them that are not tensors, in the same order.
     pub scalars: &'static [ScalarParameter],
     /// For a function that is eager only, the reason, such as "it returns a value".
@@ -62,7 +62,7 @@ pub struct Function {
 
 /// Where a [`Function`] describes one of its parameters.
 #[derive(Clone, Copy)]
-pub enum Place {
+pub enum Position {
     /// Among the tensors.
     Tensor {
         /// Its place in each instance.

@@ -10,7 +10,7 @@ pub use std::thread_local;
 
 pub use super::function_scalars::{AsScalar, OnlyPython};
 pub use crate::function::{
-    Arguments, CallError, Function, Parameter as TensorParameter, Place, Runner, ScalarParameter,
+    Arguments, CallError, Function, Parameter as TensorParameter, Position, Runner, ScalarParameter,
 };
 
 /// What `c_library!` calls.

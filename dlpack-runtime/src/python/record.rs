@@ -14,7 +14,7 @@ use super::frameworks::IntoArrays;
 use super::import::import_tensor;
 use super::{Framework, lifecycle};
 use crate::error::{Error, error};
-use crate::record::{ImportRecord, Located, Members, Part, Place, Tensors};
+use crate::record::{AtName, ImportRecord, Located, Members, Part, Tensors};
 
 /// Imports a function's argument.
 pub fn extract_record<R: ImportRecord>(object: &Bound<'_, PyAny>) -> PyResult<R> {
@@ -32,7 +32,7 @@ fn import(
     take: &mut dyn FnMut(&Members, &Located) -> Result<(), Error>,
 ) -> PyResult<()> {
     let mut found = Gathered { name, record, objects: BTreeMap::new(), empty: Vec::new() };
-    found.holder(object, &record.find("").unwrap_or(Place::List), "")?;
+    found.holder(object, &record.find("").unwrap_or(AtName::List), "")?;
     found.empty.iter().try_for_each(|name| found.check_indices(name))?;
     let (names, objects): (Vec<_>, Vec<_>) = found.objects.into_iter().unzip();
     let located = Located::new(record, &names).map_err(|error| error.during("import", name))?;
@@ -75,8 +75,8 @@ impl<'py> Gathered<'py> {
     fn object(&mut self, object: Bound<'py, PyAny>, name: String) -> PyResult<()> {
         let before = self.objects.len();
         match self.record.find(&name).filter(|_| !object.is_none()) {
-            Some(Place::Member) => return self.add(name, Some(object)),
-            Some(place) => self.holder(&object, &place, &format!("{name}."))?,
+            Some(AtName::Member) => return self.add(name, Some(object)),
+            Some(at_name) => self.holder(&object, &at_name, &format!("{name}."))?,
             None => {}
         }
         if self.objects.len() == before {
@@ -89,7 +89,7 @@ impl<'py> Gathered<'py> {
     fn check_indices(&self, name: &str) -> PyResult<()> {
         let ends = name.match_indices('.').map(|(at, _)| at).chain([name.len()]);
         for (list, item) in ends.clone().zip(ends.skip(1)) {
-            if matches!(self.record.find(&name[..list]), Some(Place::List)) {
+            if matches!(self.record.find(&name[..list]), Some(AtName::List)) {
                 let (item, prefix) = (&name[..item], format!("{}.", &name[..item]));
                 let next = self.objects.range(prefix.clone()..).next();
                 if !next.is_some_and(|(other, _)| other.starts_with(&prefix)) {
@@ -100,10 +100,15 @@ impl<'py> Gathered<'py> {
         Ok(())
     }
 
-    fn holder(&mut self, holder: &Bound<'py, PyAny>, place: &Place, prefix: &str) -> PyResult<()> {
-        match (holder.cast::<PyMapping>(), place) {
+    fn holder(
+        &mut self,
+        holder: &Bound<'py, PyAny>,
+        at_name: &AtName,
+        prefix: &str,
+    ) -> PyResult<()> {
+        match (holder.cast::<PyMapping>(), at_name) {
             (Ok(mapping), _) => self.keys(mapping, prefix),
-            (Err(_), Place::Words(words)) => self.attributes(holder, words, prefix),
+            (Err(_), AtName::Words(words)) => self.attributes(holder, words, prefix),
             (Err(_), _) => self.items(holder, prefix),
         }
     }

@@ -75,12 +75,12 @@ impl Export {
         value: Option<T>,
         own: &'static str,
         signature: &'static Signature,
-    ) -> Outgoing<T> {
+    ) -> StagedMember<T> {
         let name = format!("{}{own}", self.prefix);
         if value.is_some() && !self.names.insert(name.clone()) {
             self.error.get_or_insert_with(|| named_twice(&name));
         }
-        Outgoing { label: Label { name, own, signature }, staged: value.map(Staged::new) }
+        StagedMember { label: Label { name, own, signature }, staged: value.map(Staged::new) }
     }
 
     /// Has each member of one record lend its tensor, once `fields` has set the sizes that have a field.
@@ -128,12 +128,12 @@ pub struct Label {
 }
 
 /// A staged member.
-pub struct Outgoing<T> {
+pub struct StagedMember<T> {
     label: Label,
     staged: Option<Staged<T>>,
 }
 
-impl<T: Storage + Send + 'static> Outgoing<T> {
+impl<T: Storage + Send + 'static> StagedMember<T> {
     /// Its part of an [`Ending`]. The inner `Option` is the field's own.
     pub fn end(self, tensors: &mut Option<Tensors>) -> Option<Option<T>> {
         let Some(tensors) = tensors else { return Some(self.staged.map(Staged::revoke)) };
@@ -143,7 +143,7 @@ impl<T: Storage + Send + 'static> Outgoing<T> {
     }
 }
 
-impl<T: Storage + Send + 'static> Member for Outgoing<T> {
+impl<T: Storage + Send + 'static> Member for StagedMember<T> {
     fn label(&self) -> Option<&Label> {
         self.staged.as_ref().map(|_| &self.label)
     }

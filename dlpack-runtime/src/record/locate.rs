@@ -43,7 +43,7 @@ impl Located {
 }
 
 /// What stands at a name, for a host whose containers may nest at any dot.
-pub(crate) enum Place {
+pub(crate) enum AtName {
     Member,
     /// The indices of a `Vec` follow.
     List,
@@ -53,7 +53,7 @@ pub(crate) enum Place {
 
 impl Part {
     /// What stands at a name below this part. The empty name is the part itself.
-    pub(crate) fn find(&self, name: &str) -> Option<Place> {
+    pub(crate) fn find(&self, name: &str) -> Option<AtName> {
         // What is left of `whole` after the words `start`.
         fn after<'a>(start: &str, whole: &'a str) -> Option<&'a str> {
             match whole.strip_prefix(start)? {
@@ -63,9 +63,9 @@ impl Part {
         }
         let first_word = |name: &'static str| name.split('.').next();
         match *self {
-            Self::Tensor(..) => name.is_empty().then_some(Place::Member),
+            Self::Tensor(..) => name.is_empty().then_some(AtName::Member),
             Self::Optional(inner) => inner.find(name),
-            Self::List(_) if name.is_empty() => Some(Place::List),
+            Self::List(_) if name.is_empty() => Some(AtName::List),
             Self::List(record) => {
                 let index = name.split('.').next().filter(|word| Self::index(word).is_some())?;
                 record.find(after(index, name)?)
@@ -74,14 +74,14 @@ impl Part {
                 let mut words = Vec::new();
                 for (own, part) in fields {
                     match after(own, name).and_then(|rest| part.find(rest)) {
-                        Some(Place::Words(inner)) => words.extend(inner),
+                        Some(AtName::Words(inner)) => words.extend(inner),
                         Some(place) => return Some(place),
                         None => words.extend(after(name, own).and_then(first_word)),
                     }
                 }
                 let mut seen = BTreeSet::new();
                 words.retain(|word| seen.insert(*word));
-                (!words.is_empty()).then_some(Place::Words(words))
+                (!words.is_empty()).then_some(AtName::Words(words))
             }
         }
     }

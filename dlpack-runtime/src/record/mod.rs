@@ -11,7 +11,7 @@ mod tensors;
 pub use export::{Ending, Export, ExportRecord, into_tensors};
 pub(crate) use import::Members;
 pub use import::{Found, ImportRecord, from_tensors};
-pub(crate) use locate::{Located, Place};
+pub(crate) use locate::{AtName, Located};
 pub use tensors::Tensors;
 
 use crate::convert::import::Fill;

@@ -5,7 +5,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use crate::function::{Function, Place, ScalarKind};
+use crate::function::{Function, Position, ScalarKind};
 
 /// The words that Rust allows as a parameter's name, and C, C++ or their standard headers do not.
 const RESERVED: &str = "alignas alignof and and_eq asm auto bitand bitor bool break case catch char \
@@ -59,12 +59,12 @@ const char *{prefix}_last_error(void);
 
 fn parameters(function: &Function, takes_stream: bool) -> String {
     let tensors = function.first_instance().unwrap_or_default();
-    let describe = |&place: &Place| match place {
-        Place::Tensor { index, .. } => match &tensors[index] {
+    let describe = |&position: &Position| match position {
+        Position::Tensor { index, .. } => match &tensors[index] {
             tensor if tensor.is_written => ("DLTensor *", tensor.name, None),
             tensor => ("const DLTensor *", tensor.name, None),
         },
-        Place::Scalar(index) => {
+        Position::Scalar(index) => {
             let name = function.scalars[index].name;
             match function.scalars[index].kind {
                 Some(ScalarKind::Integer) | None => ("int64_t ", name, None),

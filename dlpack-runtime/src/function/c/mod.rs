@@ -11,7 +11,7 @@ use std::thread::LocalKey;
 pub use header::header;
 
 use super::borrowed::{Around, c_string, text};
-use super::{Argument, CallError, Function, Place, Scalar, ScalarKind, ScalarParameter};
+use super::{Argument, CallError, Function, Position, Scalar, ScalarKind, ScalarParameter};
 use crate::error::{Error, error};
 use crate::ffi::DLTensor;
 use crate::value::{Device, Stream};
@@ -68,7 +68,7 @@ pub const fn kind_of(function: &Function, k: usize) -> u8 {
     if k >= function.passed.len() {
         return Code::Stream as u8;
     }
-    let Place::Scalar(index) = function.passed[k] else { return Code::Tensor as u8 };
+    let Position::Scalar(index) = function.passed[k] else { return Code::Tensor as u8 };
     (match function.scalars[index].kind {
         // The attribute refuses a type that has no kind.
         Some(ScalarKind::Integer) | None => Code::Integer,
@@ -122,20 +122,20 @@ unsafe fn try_call(function: &Function, values: &[Value]) -> Result<(), CallErro
     };
     let mut arguments: Vec<_> = parameters.iter().map(|_| Argument::default()).collect();
     let mut scalars = Vec::with_capacity(function.scalars.len());
-    for (&place, &value) in function.passed.iter().zip(values) {
-        match (place, value) {
-            (Place::Tensor { index, .. }, Value::Tensor(pointer)) if !pointer.is_null() => {
+    for (&position, &value) in function.passed.iter().zip(values) {
+        match (position, value) {
+            (Position::Tensor { index, .. }, Value::Tensor(pointer)) if !pointer.is_null() => {
                 // SAFETY: the caller vouches for a header that is not null.
                 let raw = unsafe { pointer.read_unaligned() };
                 // SAFETY: the caller vouches for the tensor and the stream until this returns, which drops
                 // the arguments. `check_one_stream` refuses a second device before the stream is used.
                 arguments[index] = unsafe { Argument::borrow(&raw, &parameters[index], stream) }?;
             }
-            (Place::Tensor { is_optional: true, .. }, _) => {}
-            (Place::Tensor { index, .. }, _) => {
+            (Position::Tensor { is_optional: true, .. }, _) => {}
+            (Position::Tensor { index, .. }, _) => {
                 Err(null(parameters[index].name, "a tensor"))?;
             }
-            (Place::Scalar(index), value) => {
+            (Position::Scalar(index), value) => {
                 // SAFETY: the caller vouches for the pointers among the values.
                 scalars.push(unsafe { scalar(&function.scalars[index], value) }?);
             }

@@ -10,7 +10,7 @@ pub use self::abi::Any;
 use self::api::Api;
 use self::values::{Value, slice};
 use super::borrowed::{Around, c_string};
-use super::{Argument, CallError, Cause, Function, Place};
+use super::{Argument, CallError, Cause, Function, Position};
 use crate::error::{ErrorKind, error};
 use crate::ffi::DLTensor;
 use crate::value::{Device, Stream};
@@ -51,29 +51,29 @@ pub unsafe fn call(function: &Function, values: *const Any, count: i32, around: 
 unsafe fn try_call(function: &Function, values: &[Any], api: Api) -> Result<(), CallError> {
     let parameters = function.first_instance()?;
     let wrong_count = || {
-        let name = |&place: &Place| match place {
-            Place::Tensor { index, .. } => parameters[index].name,
-            Place::Scalar(index) => function.scalars[index].name,
+        let name = |&position: &Position| match position {
+            Position::Tensor { index, .. } => parameters[index].name,
+            Position::Scalar(index) => function.scalars[index].name,
         };
         let names = function.passed.iter().map(name).collect::<Vec<_>>().join(", ");
         let got = values.len();
         error!(DataType, "expected the arguments ({names}), outputs included, got {got}")
     };
     // What has a default or is optional may be `None`, or be left off the end.
-    let is_required = |&place: &Place| match place {
-        Place::Tensor { is_optional, .. } => !is_optional,
-        Place::Scalar(index) => function.scalars[index].default.is_none(),
+    let is_required = |&position: &Position| match position {
+        Position::Tensor { is_optional, .. } => !is_optional,
+        Position::Scalar(index) => function.scalars[index].default.is_none(),
     };
     if function.passed.get(values.len()..).is_none_or(|rest| rest.iter().any(is_required)) {
         Err(wrong_count())?;
     }
     let mut arguments: Vec<_> = parameters.iter().map(|_| Argument::default()).collect();
     let mut scalars = Vec::with_capacity(function.scalars.len());
-    for (k, place) in function.passed.iter().enumerate() {
+    for (k, position) in function.passed.iter().enumerate() {
         // SAFETY: TVM keeps its arguments until the call returns.
         let value = values.get(k).map(|any| unsafe { Value::new(any) });
-        match (*place, value.filter(|value| !value.is_none() || is_required(place))) {
-            (Place::Tensor { index, .. }, Some(value)) => {
+        match (*position, value.filter(|value| !value.is_none() || is_required(position))) {
+            (Position::Tensor { index, .. }, Some(value)) => {
                 let parameter = &parameters[index];
                 let raw = value.tensor(parameter.name)?;
                 let stream = current_stream(&raw, api);
@@ -81,11 +81,11 @@ unsafe fn try_call(function: &Function, values: &[Any], api: Api) -> Result<(), 
                 // drops the arguments.
                 arguments[index] = unsafe { Argument::borrow(&raw, parameter, stream) }?;
             }
-            (Place::Tensor { .. }, None) => {}
-            (Place::Scalar(index), Some(value)) => {
+            (Position::Tensor { .. }, None) => {}
+            (Position::Scalar(index), Some(value)) => {
                 scalars.push(value.scalar(&function.scalars[index])?);
             }
-            (Place::Scalar(index), None) => {
+            (Position::Scalar(index), None) => {
                 scalars.push(function.scalars[index].default.ok_or_else(wrong_count)?()?);
             }
         }

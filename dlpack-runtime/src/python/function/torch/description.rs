@@ -11,7 +11,7 @@ use pyo3::types::{PyInt, PyList};
 use super::Operator;
 use crate::error::error;
 use crate::ffi;
-use crate::function::{Function, Parameter, Place, Scalar, ScalarKind, ScalarParameter};
+use crate::function::{Function, Parameter, Position, Scalar, ScalarKind, ScalarParameter};
 use crate::python::function::Object;
 use crate::python::function::outline::{Outline, infer};
 use crate::value::Order;
@@ -36,14 +36,14 @@ impl Description {
     /// What the operator takes, in order.
     fn parameters<'py>(&self, py: Python<'py>) -> PyResult<Vec<Entry<'py>>> {
         let tensors = self.function.first_instance()?;
-        let entry = |place| match place {
-            Place::Tensor { index, is_optional } => {
+        let entry = |position| match position {
+            Position::Tensor { index, is_optional } => {
                 let Parameter { name, is_written, .. } = tensors[index];
                 let alias = if is_written { format!("(a{index}!)") } else { String::new() };
                 let kind = format!("Tensor{alias}{}", if is_optional { "?" } else { "" });
                 Ok((name, kind, Vec::from_iter(is_optional.then(|| py.None().into_bound(py)))))
             }
-            Place::Scalar(index) => scalar_entry(py, &self.function.scalars[index]),
+            Position::Scalar(index) => scalar_entry(py, &self.function.scalars[index]),
         };
         inputs(self.function)?.map(entry).collect()
     }
@@ -69,10 +69,10 @@ impl Description {
     ) -> PyResult<Vec<(String, Vec<Value<'py>>)>> {
         let (function, py) = (self.function, agree.py());
         let (mut tensors, mut scalars, mut symbols) = (Vec::new(), Vec::new(), Vec::new());
-        for (place, value) in inputs(function)?.zip(values) {
-            match place {
-                Place::Tensor { index, .. } => tensors.push(outline(function, index, &value)?),
-                Place::Scalar(index) => {
+        for (position, value) in inputs(function)?.zip(values) {
+            match position {
+                Position::Tensor { index, .. } => tensors.push(outline(function, index, &value)?),
+                Position::Scalar(index) => {
                     scalars.push(read(&function.scalars[index], value, &mut symbols)?);
                 }
             }
@@ -92,9 +92,9 @@ pub(super) fn split<'py>(
     tensors: &[Object<'_, 'py>],
     scalars: &[Scalar<'_>],
 ) -> PyResult<(Vec<Value<'py>>, Vec<Value<'py>>)> {
-    let value = |place| match place {
-        Place::Tensor { index, .. } => tensors[index].into_bound_py_any(py),
-        Place::Scalar(index) => to_python(py, &scalars[index]),
+    let value = |position| match position {
+        Position::Tensor { index, .. } => tensors[index].into_bound_py_any(py),
+        Position::Scalar(index) => to_python(py, &scalars[index]),
     };
     let pairs = function.first_instance()?.iter().zip(tensors);
     let outputs = pairs.filter(|(own, _)| own.is_output).map(|(_, y)| y.into_bound_py_any(py));
@@ -102,11 +102,11 @@ pub(super) fn split<'py>(
 }
 
 /// What a caller passes, less the outputs.
-fn inputs(function: &'static Function) -> PyResult<impl Iterator<Item = Place>> {
+fn inputs(function: &'static Function) -> PyResult<impl Iterator<Item = Position>> {
     let tensors = function.first_instance()?;
     let is_output =
-        |place: &Place| matches!(*place, Place::Tensor { index, .. } if tensors[index].is_output);
-    Ok(function.passed.iter().copied().filter(move |place| !is_output(place)))
+        |at: &Position| matches!(*at, Position::Tensor { index, .. } if tensors[index].is_output);
+    Ok(function.passed.iter().copied().filter(move |at| !is_output(at)))
 }
 
 fn scalar_entry<'py>(py: Python<'py>, scalar: &ScalarParameter) -> PyResult<Entry<'py>> {
@@ -169,7 +169,7 @@ fn outline<'py>(
     let parameter = &function.first_instance()?[index];
     let refusal = |error| function.refusal(parameter.blame(error));
     if tensor.is_none() {
-        let is_it = |place: &Place| matches!(*place, Place::Tensor { index: own, is_optional: true } if own == index);
+        let is_it = |at: &Position| matches!(*at, Position::Tensor { index: own, is_optional: true } if own == index);
         return match function.passed.iter().any(is_it) {
             true => Ok(None),
             false => Err(refusal(error!(DataType, "expected a tensor, got None")).into()),
