@@ -226,9 +226,10 @@ pub mod prelude {
     };
 }
 
-/// What the derives ask of a field or an expression, for reading a compile error and for bounding generic code.
+/// What the macros and the Python wrappers ask of a type, for reading a compile error and for bounding
+/// generic code.
 ///
-/// Only this crate and its derives implement these traits. Their items are not public.
+/// Only this crate and its derives implement these traits. Their items are not public, and may change.
 ///
 /// ```
 /// use dlpack_runtime::bounds::Storage;
@@ -249,6 +250,9 @@ pub mod bounds {
     #[cfg(feature = "function")]
     #[doc(inline)]
     pub use crate::__private::NoValue;
+    #[cfg(feature = "python")]
+    #[doc(inline)]
+    pub use crate::__private::python::{FromArrays, IntoArrays};
     #[doc(inline)]
     pub use crate::__private::{
         Adopt, CopyIn, Failure, FromIntegers, Given, Importable, Integer, Integers, IsGiven,

@@ -94,9 +94,11 @@ pub fn needs_exclusive_borrow() -> Error {
 }
 
 /// A builder's field before it is set.
+#[derive(Debug)]
 pub struct Missing;
 
 /// A builder's field once it is set.
+#[derive(Debug)]
 pub struct Given<T>(#[doc(hidden)] pub T);
 
 /// What `build()` asks of each required field. `Name` is a type that is named after the field.

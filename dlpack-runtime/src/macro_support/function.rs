@@ -85,6 +85,7 @@ impl<T> Otherwise<T> for Returned<T> {
     note = "write it to a parameter that has `output`, and return `()` or `Result<(), impl Display>`"
 )]
 pub trait NoValue: Sized {
+    #[doc(hidden)]
     fn no_value(self) {}
 }
 

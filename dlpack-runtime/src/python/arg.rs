@@ -71,9 +71,11 @@ impl<'py, T> AsRef<Bound<'py, PyAny>> for Arg<'py, T> {
 )]
 pub trait FromArrays: Sized {
     /// That of the one tensor. A record has none.
+    #[doc(hidden)]
     const SIGNATURE: Option<&'static Signature> = None;
 
     /// Imports the object.
+    #[doc(hidden)]
     fn from_arrays(object: &Bound<'_, PyAny>) -> PyResult<Self>;
 }
 

@@ -32,6 +32,15 @@ pub struct DeviceSlice<'a, T> {
 ///
 /// It comes from a mutable slice by `From`, from a [`DeviceBuffer`] by `TryFrom`, from a
 /// [`TensorViewMut`] by [`FromDlpack`](crate::FromDlpack), or from a pointer.
+///
+/// ```
+/// use dlpack_runtime::DeviceSliceMut;
+///
+/// let mut samples = [1.0_f32, 2.0];
+/// let address = samples.as_mut_ptr();
+/// let mut slice = DeviceSliceMut::from(&mut samples[..]);
+/// assert_eq!((slice.as_mut_ptr(), slice.len()), (address, 2));
+/// ```
 pub struct DeviceSliceMut<'a, T> {
     /// It holds `T`s and is exclusive for `'a`. Its claim has been upgraded.
     raw: RawSlice<'a>,

@@ -18,9 +18,11 @@ use crate::signature::Signature;
 )]
 pub trait IntoArrays {
     /// That of the one tensor. A record has none.
+    #[doc(hidden)]
     const SIGNATURE: Option<&'static Signature> = None;
 
     /// Exports the value to `framework`.
+    #[doc(hidden)]
     fn into_arrays(self, py: Python<'_>, framework: Framework) -> PyResult<Bound<'_, PyAny>>;
 }
 
