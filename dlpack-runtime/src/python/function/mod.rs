@@ -9,7 +9,6 @@ mod symbols;
 mod torch;
 mod values;
 
-use alloc::boxed::Box;
 use alloc::format;
 use alloc::vec::Vec;
 use std::panic::resume_unwind;

@@ -20,13 +20,6 @@ pub(super) struct Outline<'py> {
     pub(super) shape: Vec<Bound<'py, PyAny>>,
 }
 
-/// A traced call whose inputs have passed the checks.
-pub(super) struct Inferred<'py> {
-    /// The tensors of the instance that is to run.
-    pub(super) parameters: &'static [Parameter],
-    pub(super) outputs: Vec<Outline<'py>>,
-}
-
 /// Chooses the dtypes, checks the shapes, and works out the outputs, as an eager call does. Where no size
 /// is a symbol, a refusal has that call's words too.
 ///
@@ -41,7 +34,7 @@ pub(super) fn infer<'py>(
     symbolic: &[(&'static str, Vec<Bound<'py, PyAny>>)],
     holds: &dyn Fn(DataType) -> bool,
     agree: Agree<'_, 'py>,
-) -> PyResult<Inferred<'py>> {
+) -> PyResult<Vec<Outline<'py>>> {
     let refusal = |error| PyErr::from(function.refusal(error));
     let parameters = choose_instance(function, inputs, holds).map_err(refusal)?;
     let present =
@@ -81,7 +74,7 @@ pub(super) fn infer<'py>(
         )))),
     }
     };
-    Ok(Inferred { parameters, outputs: outputs.zip(shapes).map(outline).collect::<PyResult<_>>()? })
+    outputs.zip(shapes).map(outline).collect()
 }
 
 /// A size as an `int`.

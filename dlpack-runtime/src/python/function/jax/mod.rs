@@ -91,7 +91,7 @@ fn add_call<'py>(
     let parameters = function.first_instance()?.iter();
     let inputs = parameters.clone().zip(&operands.outlines);
     let inputs = Vec::from_iter(inputs.filter_map(|(own, input)| Some((own, input.as_ref()?))));
-    let outputs = Vec::from_iter(parameters.filter(|own| own.is_output).zip(&inferred.outputs));
+    let outputs = Vec::from_iter(parameters.filter(|own| own.is_output).zip(&inferred));
     for (parameter, tensor) in inputs.iter().chain(&outputs) {
         refusals::check_dtype(parameter, tensor.dtype, &holds).map_err(refusal)?;
     }
@@ -111,7 +111,7 @@ fn add_call<'py>(
         let dtype = jax.getattr("numpy")?.call_method1("dtype", (output.dtype.to_string(),))?;
         jax.call_method1("ShapeDtypeStruct", (PyTuple::new(py, &output.shape)?, dtype))
     };
-    let results = inferred.outputs.iter().map(describe).collect::<PyResult<Vec<_>>>()?;
+    let results = inferred.iter().map(describe).collect::<PyResult<Vec<_>>>()?;
     let call = ffi.call_method("ffi_call", (name, results), Some(&options))?;
 
     let constants = PyDict::new(py);

@@ -80,7 +80,7 @@ impl Description {
         let sizes = function.runner().and_then(|runner| (runner.sizes)(&scalars));
         let sizes = sizes.map_err(|error| function.refusal(error))?;
         let agree = |size: &Value<'py>, other: &Value<'py>| agree.call1((size, other))?.is_truthy();
-        let outputs = infer(py, function, &tensors, sizes, &symbols, &|_| true, &agree)?.outputs;
+        let outputs = infer(py, function, &tensors, sizes, &symbols, &|_| true, &agree)?;
         Ok(outputs.into_iter().map(|output| (output.dtype.to_string(), output.shape)).collect())
     }
 }
