@@ -13,8 +13,8 @@ pages! {
     #[cfg(feature = "python")]
     Readme = "../README.md";
     Attributes = "../docs/attributes.md";
+    ExistingTypes = "../docs/existing-types.md";
     Storage = "../docs/storage.md";
-    Safety = "../docs/safety.md";
     #[cfg(feature = "python")]
     Python = "../docs/python.md";
     #[cfg(feature = "python")]

@@ -29,14 +29,15 @@ use proc_macro::TokenStream;
 ///
 /// | on the type | meaning |
 /// | --- | --- |
-/// | `shape = [..]`, `strides = [..]` | each entry is a field, a constant, `_`, or an expression over `self` |
+/// | `shape = [..]`, `strides = [..]` | each entry is a field, a constant, `_`, or an expression over `self`. In a shape, `..batch`, `..` and `..element` stand for several axes |
 /// | `shape = expr`, and so `strides`, `offset`, `dtype` | an expression over `self`, which may use `?` |
 /// | `bytes` | the type's `strides` and `offset` count bytes |
 /// | `data = expr`, `data_mut = expr` | a `&[T]` or a `&mut [T]`, in place of a `data` field |
+/// | `device_data = expr`, `device_data_mut = expr` | the same on any device: a `DeviceSlice`, and an `Option<DeviceSliceMut>` |
 /// | `order = "F"` | column-major |
 /// | `device = "cuda"` | only this kind of device |
 /// | `read_only` | always export read-only |
-/// | `from = Raw` | import `Raw`, then convert it with `From` |
+/// | `from = Raw`, `try_from = Raw` | import `Raw`, then convert it with `From` or `TryFrom` |
 /// | `check = path` | a `fn(&Self) -> Result<(), impl Display>` that can refuse an import |
 /// | `builder` | also generate a builder, whose `build()` checks the layout |
 /// | `python` | also convert to and from Python objects, with PyO3 |
@@ -229,7 +230,8 @@ pub fn from_tensors(input: TokenStream) -> TokenStream {
 /// has its own.
 ///
 /// Put it above the class's `#[pymethods]`. The class must be `AsDlpack` and `Sync`, and Python
-/// gets a read-only view of it. The one option is `crate = path`.
+/// gets a read-only view of it. The one option is `crate = path`. The manual's page on Python has an
+/// example, under "Your own class".
 #[proc_macro_attribute]
 pub fn dlpack_methods(options: TokenStream, item: TokenStream) -> TokenStream {
     methods::expand(options.into(), item.into()).into()

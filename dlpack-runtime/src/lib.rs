@@ -1,6 +1,6 @@
-//! Share your own tensor types with NumPy, PyTorch, JAX, C and other Rust libraries through
-//! [DLPack](https://dmlc.github.io/dlpack/latest/), with no copy, and no `unsafe` unless they hold raw
-//! pointers.
+//! Share your own tensor types and functions with NumPy, PyTorch, JAX, C and other Rust libraries
+//! through [DLPack](https://dmlc.github.io/dlpack/latest/), with no copy, and no `unsafe` unless a type
+//! holds raw pointers.
 //!
 //! ```
 //! use dlpack_runtime::{Buffer, Device, FromDlpack, IntoDlpack, ManagedTensor};
@@ -71,6 +71,13 @@
 //! # Ok::<(), dlpack_runtime::Error>(())
 //! ```
 //!
+//! # Several tensors
+//!
+//! Shape lists can share their names. A [record](manual::records) is a struct of named tensors that must
+//! agree. With the feature `function`, the same lists go on the parameters of a
+//! [function](manual::functions), which Python, JAX, PyTorch, C and TVM FFI can then call. The
+//! [tutorial](manual::tutorial) takes one from an empty folder to a wheel.
+//!
 //! # Python
 //!
 //! With the feature `python`, a type with `#[dlpack(python)]` can be an argument or the result of a
@@ -87,7 +94,9 @@
 //!
 //! | page | covers |
 //! | --- | --- |
-//! | [Attributes](manual::attributes) | shapes, strides, copies, run-time dtypes, checks, enums and builders |
+//! | [Tutorial](manual::tutorial) | from an empty folder to a wheel |
+//! | [Attributes](manual::attributes) | shapes, strides, copies, casts, run-time dtypes and builders |
+//! | [Existing types](manual::existing_types) | expressions, constructors, checks and enums |
 //! | [Storage and elements](manual::storage) | what the `data` may be, and what it may hold |
 //! | [Python](manual::python) | arguments, results, errors, aliasing and threads |
 //! | [Functions](manual::functions) | a function over several tensors, bound by their shapes |
@@ -110,7 +119,8 @@
 //! | give it away, or lend it | the traits [`IntoDlpack`](trait@IntoDlpack), [`AsDlpack`](trait@AsDlpack) and [`AsDlpackMut`](trait@AsDlpackMut) |
 //! | take a tensor in | the trait [`FromDlpack`](trait@FromDlpack), with [`Buffer`], [`BufferMut`] or [`DeviceBuffer`] as storage |
 //! | pass several named tensors | the traits [`IntoTensors`](trait@IntoTensors) and [`FromTensors`](trait@FromTensors), and [`Tensors`] |
-//! | talk to C | [`RawManagedTensor`], [`TensorView::from_raw`] and [`TensorView::header`] |
+//! | bind a function | the attribute `dlpack_function`, and the macros `c_library!` and `tvm_library!` |
+//! | talk to C by hand | [`RawManagedTensor`], [`TensorView::from_raw`] and [`TensorView::header`] |
 //!
 //! # Features
 //!

@@ -1,4 +1,4 @@
-//! The manual. Start with [`attributes`] and [`storage`].
+//! The manual. Start with the [`tutorial`] for a function, or with [`attributes`] for a type.
 
 // A page links to another by a label, such as `[text][safety#checkers]`, and defines the label at its
 // foot for a git host. Markdown takes a label's first definition, so these take their place here.
@@ -9,18 +9,24 @@ macro_rules! links {
 macro_rules! pages {
     ($($page:ident = $file:literal,)*) => {$(
         #[doc = links!(
-            "attributes" "storage" "python" "frameworks" "adapters" "devices" "safety"
-            "functions" "records" "hosts" "c" "performance" "architecture" "rust_numpy"
+            "tutorial" "attributes" "existing_types" "storage" "python" "frameworks" "adapters" "devices"
+            "safety" "functions" "records" "hosts" "c" "performance" "architecture" "rust_numpy"
             "adapters#adding-an-adapter"
+            "architecture#tests"
             "attributes#a-run-time-dtype"
             "attributes#cast"
-            "attributes#expressions"
             "attributes#lists"
+            "attributes#shared-sizes"
+            "c#the-boundary-by-hand"
             "devices#streams"
-            "adapters#versions"
+            "existing_types#expressions"
+            "existing_types#from-and-check"
+            "functions#eager-only"
             "hosts#jax"
+            "hosts#pytorch"
             "hosts#tvm-ffi"
             "python#errors"
+            "python#hazards-of-a-bare-tensor"
             "python#keeping-a-callers-buffer"
             "python#the-tensor-object"
             "python#threads-and-exit"
@@ -28,6 +34,7 @@ macro_rules! pages {
             "safety#checkers"
             "safety#what-each-host-is-trusted-with"
             "safety#what-is-trusted"
+            "storage#on-any-device"
             "storage#trailing-axes"
         )]
         #[doc = ""]
@@ -37,7 +44,9 @@ macro_rules! pages {
 }
 
 pages! {
+    tutorial = "tutorial.md",
     attributes = "attributes.md",
+    existing_types = "existing-types.md",
     storage = "storage.md",
     python = "python.md",
     records = "records.md",
