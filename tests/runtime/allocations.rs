@@ -120,3 +120,45 @@ fn a_strided_cast_allocates_its_result_and_one_small_block() {
     let (cast, bytes) = bytes_allocated(|| Cast::from_dlpack(input).unwrap());
     assert_eq!((cast.0, bytes), (vec![1; 1 << 20], (1 << 20) + (256 << 10)));
 }
+
+/// Whether Linux has been asked for huge pages at an address.
+#[cfg(target_os = "linux")]
+fn has_huge_pages<T>(address: *const T) -> bool {
+    let maps = std::fs::read_to_string("/proc/self/smaps").unwrap();
+    let holds = |line: &str| {
+        let (start, end) = line.split_once(' ')?.0.split_once('-')?;
+        let [start, end] = [start, end].map(|bound| usize::from_str_radix(bound, 16).ok());
+        Some((start?..end?).contains(&address.addr()))
+    };
+    let mut mapping = maps.lines().skip_while(|line| holds(line) != Some(true));
+    mapping.find(|line| line.starts_with("VmFlags:")).is_some_and(|flags| flags.contains(" hg"))
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_large_result_asks_for_huge_pages() {
+    #[derive(FromDlpack)]
+    #[dlpack(shape = [_])]
+    struct Copied(#[dlpack(data, copy)] Vec<u8>);
+    #[derive(FromDlpack)]
+    #[dlpack(shape = [_])]
+    struct Shared(#[dlpack(data, copy)] std::sync::Arc<[u8]>);
+    unsafe extern "C" {
+        fn madvise(start: *mut u8, bytes: usize, advice: i32) -> i32;
+    }
+    // The C library maps a block of this size afresh, so no earlier advice clings to it.
+    const SIZE: usize = 33 << 20;
+
+    // An emulator, or a kernel with no huge pages, ignores the advice.
+    let mut control = vec![0_u8; SIZE];
+    let aligned = control.as_mut_ptr().map_addr(|start| start.next_multiple_of(2 << 20));
+    assert!(!has_huge_pages(aligned));
+    // SAFETY: `MADV_HUGEPAGE` changes no memory.
+    unsafe { madvise(aligned, 2 << 20, 14) };
+    let is_heeded = has_huge_pages(aligned);
+
+    let input = || vec![1_u8].into_builder().shape([SIZE]).strides([0]).build().unwrap();
+    assert_eq!(has_huge_pages(&Buffer::<u8>::zeroed(SIZE)[SIZE / 2]), is_heeded);
+    assert_eq!(has_huge_pages(&Copied::from_dlpack(input()).unwrap().0[SIZE / 2]), is_heeded);
+    assert_eq!(has_huge_pages(&Shared::from_dlpack(input()).unwrap().0[SIZE / 2]), is_heeded);
+}

@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 use core::mem::ManuallyDrop;
 use core::ptr::NonNull;
 
+use super::huge_pages::advise_huge_pages;
 use crate::error::{Error, error};
 use crate::value::Element;
 
@@ -61,6 +62,7 @@ impl Allocation {
         let block = NonNull::new(block).ok_or_else(|| Self::failed(bytes as u128))?;
         // SAFETY: the step is less than `align`, which the block has to spare.
         let start = unsafe { block.add(block.addr().get().wrapping_neg() & (align - 1)) };
+        advise_huge_pages(start.as_ptr(), bytes);
         Ok((Self { block, layout }, start))
     }
 

@@ -12,7 +12,7 @@ use super::{Adopt, CopyIn, Fill, Incoming, Source, importable};
 use crate::cast::Cast;
 use crate::error::{Error, error};
 use crate::storage::{Buffer, RawBuffer};
-use crate::tensor::{Allocation, Descriptor, check_bools};
+use crate::tensor::{Allocation, Descriptor, advise_huge_pages, check_bools};
 use crate::value::{Element, ElementType};
 
 /// A container that has no room for a foreign owner, whatever its elements.
@@ -103,6 +103,7 @@ impl<T: Element, S: Source> CopyIn<S> for Vec<T> {
             let mut vec = Self::new();
             vec.try_reserve_exact(len)
                 .map_err(|_| Allocation::failed((len * size_of::<T>()) as u128))?;
+            advise_huge_pages(vec.as_mut_ptr().cast(), len * size_of::<T>());
             Ok((vec.as_mut_ptr(), vec))
         };
         // SAFETY: the vector has room for `len` elements, and moving it does not move them.
@@ -171,7 +172,9 @@ macro_rules! copied_beside_count {
                     let trial = Allocation::aligned(len * size_of::<T>(), align_of::<T>(), false)?;
                     drop(core::hint::black_box(trial));
                     let room = Self::new_uninit_slice(len);
-                    Ok(($Counted::as_ptr(&room).cast_mut().cast::<T>(), room))
+                    let start = $Counted::as_ptr(&room).cast_mut().cast::<T>();
+                    advise_huge_pages(start.cast(), len * size_of::<T>());
+                    Ok((start, room))
                 };
                 // SAFETY: the unshared slice has room for `len` elements, and moving it does not move them.
                 let (room, _) = unsafe { copy_into(source, fill, allocate) }?;
