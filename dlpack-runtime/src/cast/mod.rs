@@ -1,15 +1,17 @@
 //! Converts elements to another dtype while they are copied.
 //!
 //! A cast goes up the ladder of bool, integer, float and complex, or between widths on one step.
-//! [`scalars`] converts one number, and [`walk`] feeds a loop of those with any layout.
+//! [`scalars`] converts one number, [`packed`] is a loop of those, and [`walk`] feeds it with any layout.
 
 mod floats;
+mod packed;
 mod scalars;
+#[cfg(test)]
+mod tests;
 mod walk;
 
-use bytemuck::Pod;
-
 use self::floats::{Bf16, F8, F16};
+use self::packed::convert;
 use self::scalars::{Bool, Number, Scalar, Target};
 use crate::error::{Error, error};
 use crate::ffi;
@@ -126,26 +128,6 @@ const fn kernel<S: Scalar, T: Target>() -> Option<Kernel> {
     if S::STEP as u8 <= T::STEP as u8 { Some(convert::<S, T>) } else { None }
 }
 
-/// # Safety
-///
-/// As for a [`Kernel`].
-unsafe fn convert<S: Scalar, T: Target>(source: &[u8], target: *mut u8) -> Result<(), Number> {
-    let numbers = || source.chunks_exact(size_of::<S>()).map(|bytes| read::<S>(bytes).number());
-    // A loop with no early exit vectorises.
-    let mut all_fit = true;
-    for (k, number) in numbers().enumerate() {
-        all_fit &= T::holds(number);
-        // SAFETY: the target has room for one `T` for each number, and this write needs no alignment.
-        unsafe { target.cast::<T>().wrapping_add(k).write_unaligned(T::nearest(number)) };
-    }
-    if all_fit { Ok(()) } else { numbers().find(|&number| !T::holds(number)).map_or(Ok(()), Err) }
-}
-
-#[inline(always)]
-fn read<S: Pod>(bytes: &[u8]) -> S {
-    bytemuck::pod_read_unaligned(bytes)
-}
-
 /// A conversion between two dtypes. Its kernel reads the one and writes the other.
 #[derive(Clone, Copy)]
 pub(crate) struct Cast {
@@ -196,7 +178,8 @@ impl Cast {
         usize::from(self.to.bits() / 8)
     }
 
-    fn source_size(self) -> usize {
+    /// The bytes in one element of the source.
+    pub(crate) fn source_size(self) -> usize {
         usize::from(self.from.bits() / 8)
     }
 

@@ -31,17 +31,21 @@ pub(super) trait Scalar: Pod {
     const STEP: Step;
 
     fn number(self) -> Number;
+
+    /// Adds to `misfits` the bits that put this number out of the range of `T`. With no branch and no
+    /// comparison, a loop of these costs little more than one that does not check.
+    #[inline(always)]
+    fn add_misfit<T: Target>(self, misfits: Self) -> Self {
+        misfits
+    }
 }
 
 /// The Rust type of a dtype that can be cast to. It is given only numbers of its own step or below.
 pub(super) trait Target: Scalar {
-    fn nearest(number: Number) -> Self;
+    /// The least and the greatest integer that it takes. A float takes all, and overflows to infinity.
+    const RANGE: (i128, u128) = (i128::MIN, u128::MAX);
 
-    /// Whether the number is in range. A float overflows to infinity instead.
-    #[inline(always)]
-    fn holds(_: Number) -> bool {
-        true
-    }
+    fn nearest(number: Number) -> Self;
 }
 
 /// Any byte but 0 is true, as in NumPy.
@@ -63,8 +67,33 @@ impl Scalar for Bool {
     }
 }
 
+/// What an integer adds to its impl of each trait.
+macro_rules! integer_items {
+    (Scalar) => {
+        #[inline(always)]
+        fn add_misfit<T: Target>(self, misfits: Self) -> Self {
+            // The integers that both types hold are a power of two in number. So counted from the least,
+            // they are those that have only some low bits.
+            let (least, low_bits) = const {
+                let (ours, theirs) = (Self::RANGE, T::RANGE);
+                let least = if ours.0 > theirs.0 { ours.0 } else { theirs.0 } as Self;
+                let most = if ours.1 < theirs.1 { ours.1 } else { theirs.1 } as Self;
+                (least, most.wrapping_sub(least))
+            };
+            misfits | (self.wrapping_sub(least) & !low_bits)
+        }
+    };
+    (Target) => {
+        const RANGE: (i128, u128) = (Self::MIN as i128, Self::MAX as u128);
+    };
+}
+
+macro_rules! float_items {
+    ($trait:ident) => {};
+}
+
 macro_rules! primitives {
-    ($step:ident $variant:ident: $($type:ty),*) => {$(
+    ($step:ident $variant:ident $items:ident: $($type:ty),*) => {$(
         impl Scalar for $type {
             const STEP: Step = Step::$step;
 
@@ -72,9 +101,13 @@ macro_rules! primitives {
             fn number(self) -> Number {
                 Number::$variant(self.into())
             }
+
+            $items!(Scalar);
         }
 
         impl Target for $type {
+            $items!(Target);
+
             #[inline(always)]
             fn nearest(number: Number) -> Self {
                 match number {
@@ -83,24 +116,13 @@ macro_rules! primitives {
                     Number::Real(value) | Number::Complex(value, _) => value as Self,
                 }
             }
-
-            #[inline(always)]
-            fn holds(number: Number) -> bool {
-                match (Self::STEP, number) {
-                    (Step::Integer, Number::Signed(value)) => {
-                        value >= Self::MIN as i128 && (value < 0 || value as u128 <= Self::MAX as u128)
-                    }
-                    (Step::Integer, Number::Unsigned(value)) => value <= Self::MAX as u128,
-                    _ => true,
-                }
-            }
         }
     )*};
 }
 
-primitives!(Integer Signed: i8, i16, i32, i64, i128);
-primitives!(Integer Unsigned: u8, u16, u32, u64, u128);
-primitives!(Float Real: f32, f64);
+primitives!(Integer Signed integer_items: i8, i16, i32, i64, i128);
+primitives!(Integer Unsigned integer_items: u8, u16, u32, u64, u128);
+primitives!(Float Real float_items: f32, f64);
 
 impl<T: Target> Scalar for [T; 2] {
     const STEP: Step = Step::Complex;

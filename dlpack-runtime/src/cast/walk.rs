@@ -1,103 +1,196 @@
 //! Casts a tensor of any layout. Long runs of packed elements are converted where they lie. Others are
-//! first gathered, a block at a time.
+//! first gathered into a small block, a tile at a time.
 
 use alloc::vec::Vec;
 use core::slice;
 
 use super::Cast;
 use crate::error::{Error, error};
-use crate::gather::gather;
+use crate::gather::{Elements, gather};
+use crate::value::MAX_RANK;
 
-/// The bytes in a block: enough rows for a transpose to use whole cache lines, yet few enough to stay
-/// in the cache until they are converted.
+/// The bytes in a block: few enough to stay in the cache until they are converted.
 const BLOCK: usize = 256 << 10;
+
+/// The bytes that a tile takes along the axis that is densest in the source, if it has that many. A
+/// transpose then reads whole cache lines, however long its rows are.
+const DEPTH: usize = 256;
 
 /// A run of fewer elements does not pay for a call of its own.
 const LONG_RUN: usize = 64;
 
 impl Cast {
-    /// Converts the elements of a strided tensor into `dst`, in row-major order. On success it has
-    /// written them all. `shape` is as it was afterwards.
+    /// Converts the elements into `dst`, in row-major order. On success it has written them all.
     ///
     /// # Safety
     ///
-    /// As for [`gather`], with elements of the first dtype at `src`, and room for as many of the second
-    /// at `dst`. Nothing writes to the source meanwhile.
-    pub(crate) unsafe fn run(
+    /// As for [`gather`], with elements of the first dtype, and room for as many of the second at `dst`.
+    pub(crate) unsafe fn run(self, source: &Elements<'_>, dst: *mut u8) -> Result<(), Error> {
+        // SAFETY: the caller's promise is the same.
+        unsafe { self.run_in_blocks(source, dst, BLOCK / source.item, DEPTH / source.item) }
+    }
+
+    /// # Safety
+    ///
+    /// As for [`run`](Self::run). `room` and `depth` count elements, and `1 <= depth <= room`.
+    pub(super) unsafe fn run_in_blocks(
         self,
-        src: *const u8,
-        shape: &mut [i64],
-        strides: &[i64],
+        source: &Elements<'_>,
         dst: *mut u8,
+        room: usize,
+        depth: usize,
     ) -> Result<(), Error> {
+        let Elements { shape, strides, .. } = *source;
         let (mut outer, mut run) = (shape.len(), 1);
         while outer > 0 && (shape[outer - 1] == 1 || strides[outer - 1] == run as i64) {
             outer -= 1;
             run *= shape[outer] as usize;
         }
-        let count = shape.iter().product::<i64>() as usize;
-        let mut block = Vec::new();
-        if outer != 0 && run < LONG_RUN {
-            let bytes = count.saturating_mul(self.source_size()).min(BLOCK);
-            block.try_reserve_exact(bytes).map_err(|_| {
-                error!(OutOfMemory, "cannot allocate {bytes} bytes for a cast to work in")
-            })?;
+        if outer == 0 || run >= LONG_RUN {
+            let runs = Elements { shape: &shape[..outer], strides: &strides[..outer], ..*source };
+            // SAFETY: the axes that are left out are packed, and hold `run` elements.
+            return unsafe { self.convert_runs(&runs, run, dst) }.map(drop);
         }
-        // SAFETY: the caller's promise is the same. `run` is the count of the last, packed axes.
-        unsafe { Walk { cast: self, run, block }.part(src, shape, strides, count, dst) }
+
+        let tiling = Tiling::new(source, room, depth);
+        let (mut block, bytes) = (Vec::<u8>::new(), tiling.count * source.item);
+        block.try_reserve_exact(bytes).map_err(|_| {
+            error!(OutOfMemory, "cannot allocate {bytes} bytes for a cast to work in")
+        })?;
+        let mut tile = [0; MAX_RANK];
+        let tile = &mut tile[..shape.len()];
+        tile.copy_from_slice(shape);
+        let mut walk = Walk { cast: self, source, tiling, tile, block: block.as_mut_ptr() };
+        // SAFETY: the caller vouches for the whole tensor, and the block has room for any tile.
+        unsafe { walk.part(0, source.first, dst) }
     }
-}
 
-struct Walk {
-    cast: Cast,
-    /// The elements of the last axes, which are packed.
-    run: usize,
-    /// Its spare capacity is the block. It has none if the runs are converted where they lie.
-    block: Vec<u8>,
-}
-
-impl Walk {
-    /// Converts the `count` elements of the tensor's last axes, from one index of the others.
+    /// Converts the `run` packed elements that start at each element of `runs`. Returns the end of
+    /// what it wrote.
     ///
     /// # Safety
     ///
-    /// As for [`Cast::run`].
-    unsafe fn part(
-        &mut self,
-        src: *const u8,
-        shape: &mut [i64],
-        strides: &[i64],
-        count: usize,
-        dst: *mut u8,
-    ) -> Result<(), Error> {
-        let (from, to) = (self.cast.source_size(), self.cast.target_size());
-        if count == self.run {
-            // SAFETY: these axes are packed, so their elements are all the bytes of this range.
-            let source = unsafe { slice::from_raw_parts(src, count * from) };
-            // SAFETY: the caller vouches that `dst` has room for them.
-            return unsafe { self.cast.convert(source, dst) };
+    /// Those elements are readable, and `dst` has room for them.
+    unsafe fn convert_runs(
+        self,
+        runs: &Elements<'_>,
+        run: usize,
+        mut dst: *mut u8,
+    ) -> Result<*mut u8, Error> {
+        let ([len, shape @ ..], [stride, strides @ ..]) = (runs.shape, runs.strides) else {
+            // SAFETY: with no axes left, `first` starts a run.
+            let source = unsafe { slice::from_raw_parts(runs.first, run * runs.item) };
+            // SAFETY: the caller vouches that `dst` has room for it.
+            unsafe { self.convert(source, dst) }?;
+            return Ok(dst.wrapping_add(run * self.target_size()));
+        };
+        for index in 0..*len {
+            let first = runs.first.wrapping_offset((index * stride) as isize * runs.item as isize);
+            // SAFETY: the index is on the axis, so these are the next of the caller's runs.
+            dst = unsafe {
+                self.convert_runs(&Elements { first, shape, strides, ..*runs }, run, dst)
+            }?;
         }
-        let (rows, step) = (shape[0] as usize, (strides[0] as isize).wrapping_mul(from as isize));
-        let per_row = count / rows;
-        let rows_per_block = self.block.capacity() / from / per_row;
-        for row in (0..rows).step_by(rows_per_block.max(1)) {
-            let src = src.wrapping_offset(step.wrapping_mul(row as isize));
-            let dst = dst.wrapping_add(row * per_row * to);
-            if rows_per_block == 0 {
-                // SAFETY: a row is a part of the caller's tensor, and `dst` is its place.
-                unsafe { self.part(src, &mut shape[1..], &strides[1..], per_row, dst) }?;
-                continue;
+        Ok(dst)
+    }
+}
+
+/// The shape of a tile. It has all of each axis after `cut`, and one index of each before it, except
+/// for `dense`.
+struct Tiling {
+    cut: usize,
+    /// The tile's size along `cut`.
+    width: usize,
+    /// The axis that is densest in the source, if it comes before `cut`, and the tile's size along it.
+    dense: Option<(usize, usize)>,
+    /// The elements in a whole tile.
+    count: usize,
+}
+
+impl Tiling {
+    /// The largest tile of at most `room` elements, for a tensor with an axis longer than 1.
+    fn new(&Elements { shape, strides, .. }: &Elements<'_>, room: usize, depth: usize) -> Self {
+        let moving = (0..shape.len()).filter(|&axis| shape[axis] > 1 && strides[axis] != 0);
+        let densest = moving.min_by_key(|&axis| strides[axis].unsigned_abs());
+        let (mut cut, mut inner) = (shape.len() - 1, 1);
+        loop {
+            let dense = densest.filter(|&axis| axis < cut);
+            let dense = dense.map(|axis| (axis, depth.min(shape[axis] as usize)));
+            let others = inner * dense.map_or(1, |(_, depth)| depth);
+            let width = (room / others).min(shape[cut] as usize);
+            if cut == 0 || width < shape[cut] as usize {
+                return Self { cut, width, dense, count: width * others };
             }
-            let (taken, block) = (rows_per_block.min(rows - row), self.block.as_mut_ptr());
-            shape[0] = taken as i64;
-            // SAFETY: these rows are a part of the caller's tensor, and the block has room for them.
-            unsafe { gather(src, shape, strides, from, block) };
-            shape[0] = rows as i64;
-            // SAFETY: `gather` has initialised that much of the block.
-            let source = unsafe { slice::from_raw_parts(block, taken * per_row * from) };
-            // SAFETY: `dst` is the place of these rows.
-            unsafe { self.cast.convert(source, dst) }?;
+            (cut, inner) = (cut - 1, inner * width);
+        }
+    }
+
+    /// The tile's size along an axis up to `cut`.
+    fn size(&self, axis: usize) -> usize {
+        match self.dense {
+            Some((dense, depth)) if axis == dense => depth,
+            _ if axis == self.cut => self.width,
+            _ => 1,
+        }
+    }
+}
+
+struct Walk<'a> {
+    cast: Cast,
+    source: &'a Elements<'a>,
+    tiling: Tiling,
+    /// The shape of the present tile, which is smaller at the end of an axis.
+    tile: &'a mut [i64],
+    /// It has room for a whole tile.
+    block: *mut u8,
+}
+
+impl Walk<'_> {
+    /// Converts every tile that shares the present one's place on the axes before `axis`.
+    ///
+    /// # Safety
+    ///
+    /// As for [`Cast::run`], where `src` is the first element of those tiles, and `dst` is its place.
+    unsafe fn part(&mut self, axis: usize, src: *const u8, dst: *mut u8) -> Result<(), Error> {
+        if axis > self.tiling.cut {
+            // SAFETY: every axis has its place, so this is one tile of the caller's tensor.
+            return unsafe { self.convert_tile(src, dst) };
+        }
+        let (len, size) = (self.source.shape[axis] as usize, self.tiling.size(axis));
+        let (stride, item) = (self.source.strides[axis], self.source.item as isize);
+        let pitch = self.pitch(axis);
+        for start in (0..len).step_by(size) {
+            self.tile[axis] = size.min(len - start) as i64;
+            let src = src.wrapping_offset((start as i64 * stride) as isize * item);
+            // SAFETY: the tile ends within this axis, and both pointers have moved to its start.
+            unsafe { self.part(axis + 1, src, dst.wrapping_add(start * pitch)) }?;
         }
         Ok(())
+    }
+
+    /// # Safety
+    ///
+    /// `first` is the first element of the present tile, and `dst` is its place.
+    unsafe fn convert_tile(&self, first: *const u8, dst: *mut u8) -> Result<(), Error> {
+        // SAFETY: the tile is a part of the tensor, and the block has room for it.
+        unsafe { gather(&Elements { first, shape: self.tile, ..*self.source }, self.block) };
+        // Each index of the dense axis is one run of the destination.
+        let bytes =
+            self.tile[self.tiling.cut..].iter().product::<i64>() as usize * self.source.item;
+        let dense = self.tiling.dense.map(|(axis, _)| (self.tile[axis] as usize, self.pitch(axis)));
+        let (runs, pitch) = dense.unwrap_or((1, 0));
+        for run in 0..runs {
+            // SAFETY: `gather` has initialised `runs` times that many bytes of the block.
+            let source =
+                unsafe { slice::from_raw_parts(self.block.wrapping_add(run * bytes), bytes) };
+            // SAFETY: this is the run's place in the destination.
+            unsafe { self.cast.convert(source, dst.wrapping_add(run * pitch)) }?;
+        }
+        Ok(())
+    }
+
+    /// The bytes of one step along an axis of the destination.
+    fn pitch(&self, axis: usize) -> usize {
+        self.source.shape[axis + 1..].iter().product::<i64>() as usize * self.cast.target_size()
     }
 }

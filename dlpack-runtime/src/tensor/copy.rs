@@ -7,7 +7,7 @@ use super::owner::Owner;
 use super::view::TensorView;
 use crate::cast::Cast;
 use crate::error::Error;
-use crate::gather::gather;
+use crate::gather::{Elements, gather};
 use crate::value::{Axes, Device, Layout, Order};
 
 /// A copy of this many elements takes about a millisecond, and so can repay taking a lock again.
@@ -31,22 +31,23 @@ impl Descriptor {
     ///
     /// # Safety
     ///
-    /// The memory is alive, on the host, and not written during the call. `target` is a separate
-    /// block with room for [`copy_bytes`](Self::copy_bytes), all of which this initialises.
+    /// The memory is on the host. Its span is alive and not written during the call, apart from any
+    /// private gaps. `target` is a separate block with room for [`copy_bytes`](Self::copy_bytes),
+    /// all of which this initialises.
     pub(crate) unsafe fn copy_to(&self, target: *mut u8, order: Order, item_rank: usize) {
         if self.layout().count() == 0 {
             return;
         }
-        let source = self.first().base.cast_const();
         let Some(element) = self.element_bytes() else {
+            let source = self.first().base;
             // SAFETY: packed elements are contiguous, so the span is the whole copy.
             return unsafe { source.copy_to_nonoverlapping(target, self.span_bytes()) };
         };
-        let axes = self.axes_in(order, item_rank);
-        let (shape, strides) = axes.parts();
+        let mut reordered = None;
+        let source = self.elements_in(order, item_rank, element, &mut reordered);
         // SAFETY: the layout is not empty, and the descriptor proves that its offsets fit `isize`.
         // Reordering axes changes neither. The caller vouches for both memories.
-        unsafe { gather(source, shape, strides, element, target) }
+        unsafe { gather(&source, target) }
     }
 
     /// As [`copy_to`](Self::copy_to), converting each element.
@@ -65,23 +66,34 @@ impl Descriptor {
         if self.layout().count() == 0 {
             return Ok(());
         }
-        let mut axes = self.axes_in(order, item_rank);
-        let (shape, strides) = axes.parts_mut();
+        let mut reordered = None;
+        let source = self.elements_in(order, item_rank, cast.source_size(), &mut reordered);
         // SAFETY: the layout is not empty, and the descriptor proves that its offsets fit `isize`.
         // Reordering axes changes neither. The caller vouches for the dtype and both memories.
-        unsafe { cast.run(self.first().base, shape, strides, target) }
+        unsafe { cast.run(&source, target) }
     }
 
-    /// The axes, arranged so that their row-major order is `order`.
-    fn axes_in(&self, order: Order, item_rank: usize) -> Axes {
-        let mut axes = self.layout().to_axes();
-        let (shape, strides) = axes.parts_mut();
-        if order == Order::ColumnMajor {
-            let outer = shape.len().saturating_sub(item_rank);
-            shape[..outer].reverse();
-            strides[..outer].reverse();
-        }
-        axes
+    /// The elements, of `item` bytes each, with the axes arranged so that their row-major order is `order`.
+    #[inline]
+    fn elements_in<'a>(
+        &'a self,
+        order: Order,
+        item_rank: usize,
+        item: usize,
+        reordered: &'a mut Option<Axes>,
+    ) -> Elements<'a> {
+        let (shape, strides) = match order {
+            Order::RowMajor => (self.layout().shape(), self.layout().strides()),
+            Order::ColumnMajor => {
+                let (shape, strides) = reordered.insert(self.layout().to_axes()).parts_mut();
+                let outer = shape.len().saturating_sub(item_rank);
+                shape[..outer].reverse();
+                strides[..outer].reverse();
+                (&*shape, &*strides)
+            }
+        };
+        let (first, private_gaps) = (self.first().base.cast_const(), self.has_private_gaps());
+        Elements { first, shape, strides, item, private_gaps }
     }
 
     /// Runs the copy that the import of an owned tensor makes. It goes through this thread's
@@ -105,7 +117,7 @@ impl Descriptor {
     ///
     /// # Safety
     ///
-    /// The memory is alive, and not written during the call.
+    /// The span is alive and not written during the call, apart from any private gaps.
     pub(crate) unsafe fn copy(&self) -> Result<ManagedTensor, Error> {
         self.check_host()?;
         let (allocation, start) = Allocation::aligned(self.copy_bytes()?, 1, false)?;
@@ -194,15 +206,35 @@ impl TensorView<'_> {
         }
         let cast = cast.filter(|cast| cast.source() == self.dtype());
         let dtype = cast.map_or(self.dtype(), Cast::target);
-        let copy = ManagedTensor::zeroed_in(dtype, self.shape(), order, element_rank)?;
-        let target = copy.data_ptr().cast();
-        match cast {
+        let fill = |target| match cast {
             // SAFETY: the view's memory is alive, frozen and on the host, and the cast is from its dtype.
-            // The new tensor has room for as many elements of the cast's target, and nothing borrows it.
-            Some(cast) => unsafe { tensor.cast_to(cast, target, order, element_rank) }?,
-            // SAFETY: likewise, and both have one dtype.
-            None => unsafe { tensor.copy_to(target, order, element_rank) },
-        }
-        Ok(copy)
+            // The new block has room for as many elements of the cast's target.
+            Some(cast) => unsafe { tensor.cast_to(cast, target, order, element_rank) },
+            None => {
+                // SAFETY: likewise, and both have one dtype.
+                unsafe { tensor.copy_to(target, order, element_rank) };
+                Ok(())
+            }
+        };
+        // SAFETY: a copy, and a cast that succeeds, write every element.
+        unsafe { ManagedTensor::allocate(dtype, self.shape(), order, element_rank, Some(&fill)) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::gather::samples::Case;
+
+    #[test]
+    fn a_copy_of_a_lent_view_reads_none_of_its_gaps() {
+        let case = Case { private_gaps: true, ..Case::new(&[500], &[2], 1) };
+        case.with_source(&mut fastrand::Rng::with_seed(1), |source, _| {
+            // SAFETY: the elements are readable for as long as this closure runs.
+            let view = unsafe { TensorView::from_raw_parts(source.first, [500], [2]) }.unwrap();
+            // The audit of each read is what can fail.
+            view.copy().unwrap();
+            view.copy_as(Cast::to_element::<f32>(view.dtype()), Order::RowMajor, 0).unwrap();
+        });
     }
 }

@@ -1,4 +1,4 @@
-//! The instructions that the kernels use, behind a proof that the processor has them.
+//! The kernels' instructions on x86-64, behind a proof that the processor has them.
 
 use core::arch::x86_64::*;
 
@@ -7,9 +7,9 @@ pub(super) type Vector = __m256i;
 
 /// Proof that the processor has AVX2.
 #[derive(Clone, Copy)]
-pub(super) struct Avx2(());
+pub(super) struct Simd(());
 
-impl Avx2 {
+impl Simd {
     pub(super) fn detect() -> Option<Self> {
         std::is_x86_feature_detected!("avx2").then_some(Self(()))
     }
@@ -18,6 +18,13 @@ impl Avx2 {
     pub(super) fn zero(self) -> Vector {
         // SAFETY: `self` proves AVX2.
         unsafe { _mm256_setzero_si256() }
+    }
+
+    /// Four copies of a word.
+    #[inline(always)]
+    pub(super) fn splat(self, word: u64) -> Vector {
+        // SAFETY: `self` proves AVX2.
+        unsafe { _mm256_set1_epi64x(word as i64) }
     }
 
     /// Adds to `sum` the bytes that `picks` indexes in each lane of `from`. Index 128 picks none.
@@ -74,25 +81,6 @@ impl Avx2 {
     pub(super) unsafe fn store(self, to: *mut u8, value: Vector) {
         // SAFETY: `self` proves AVX2, and the caller vouches for the memory.
         unsafe { _mm256_storeu_si256(to.cast(), value) }
-    }
-
-    /// Stores past the cache, without first reading the cache line.
-    ///
-    /// # Safety
-    ///
-    /// 32 bytes are writable at `to`, which is aligned to 32. Nothing accesses them again until
-    /// this thread has called [`Self::fence`].
-    #[inline(always)]
-    pub(super) unsafe fn stream(self, to: *mut u8, value: Vector) {
-        // SAFETY: `self` proves AVX2, and the caller vouches for the memory and the fence.
-        unsafe { _mm256_stream_si256(to.cast(), value) }
-    }
-
-    /// Completes the stores of [`Self::stream`].
-    #[inline(always)]
-    pub(super) fn fence(self) {
-        // SAFETY: `self` proves AVX2, which implies SSE.
-        unsafe { _mm_sfence() }
     }
 
     /// Hints that the cache line at `address` is needed soon.
