@@ -1,6 +1,6 @@
 //! The loop that converts packed elements. The compiler vectorises it.
 
-use bytemuck::{bytes_of, pod_read_unaligned};
+use bytemuck::pod_read_unaligned;
 
 use super::scalars::{Number, Scalar, Target};
 
@@ -43,26 +43,21 @@ unsafe fn convert_inline<S: Scalar, T: Target>(
     target: *mut u8,
 ) -> Result<(), Number> {
     // A loop with no early exit vectorises.
-    let mut misfits = S::zeroed();
+    let mut marks = S::zeroed();
     for (k, bytes) in source.chunks_exact(size_of::<S>()).enumerate() {
         let value: S = pod_read_unaligned(bytes);
-        misfits = value.add_misfit::<T>(misfits);
+        marks = value.mark::<T>(marks);
         // SAFETY: the target has room for one `T` for each value, and this write needs no alignment.
         unsafe { target.cast::<T>().wrapping_add(k).write_unaligned(T::nearest(value.number())) };
     }
-    if is_zero(bytes_of(&misfits)) {
+    if S::all_fit::<T>(marks) {
         return Ok(());
     }
     for bytes in source.chunks_exact(size_of::<S>()) {
         let value: S = pod_read_unaligned(bytes);
-        if !is_zero(bytes_of(&value.add_misfit::<T>(S::zeroed()))) {
+        if !S::all_fit::<T>(value.mark::<T>(S::zeroed())) {
             return Err(value.number());
         }
     }
     Ok(())
-}
-
-#[inline]
-fn is_zero(bytes: &[u8]) -> bool {
-    bytes.iter().all(|&byte| byte == 0)
 }

@@ -32,11 +32,17 @@ pub(super) trait Scalar: Pod {
 
     fn number(self) -> Number;
 
-    /// Adds to `misfits` the bits that put this number out of the range of `T`. With no branch and no
-    /// comparison, a loop of these costs little more than one that does not check.
+    /// Adds this number to `marks`, which start at zero. With no branch and no comparison, a loop of
+    /// these costs little more than one that does not check.
     #[inline(always)]
-    fn add_misfit<T: Target>(self, misfits: Self) -> Self {
-        misfits
+    fn mark<T: Target>(self, marks: Self) -> Self {
+        marks
+    }
+
+    /// Whether every number that was marked is in the range of `T`.
+    #[inline(always)]
+    fn all_fit<T: Target>(_marks: Self) -> bool {
+        true
     }
 }
 
@@ -67,20 +73,27 @@ impl Scalar for Bool {
     }
 }
 
+/// The least and the greatest integer that both types take.
+const fn shared_range<S: Target, T: Target>() -> (i128, u128) {
+    let (a, b) = (S::RANGE, T::RANGE);
+    (if a.0 > b.0 { a.0 } else { b.0 }, if a.1 < b.1 { a.1 } else { b.1 })
+}
+
 /// What an integer adds to its impl of each trait.
+///
+/// The integers that two types share are a power of two in number. So counted from the least, they are
+/// those that have only some low bits, and the marks are the union of the bits.
 macro_rules! integer_items {
     (Scalar) => {
         #[inline(always)]
-        fn add_misfit<T: Target>(self, misfits: Self) -> Self {
-            // The integers that both types hold are a power of two in number. So counted from the least,
-            // they are those that have only some low bits.
-            let (least, low_bits) = const {
-                let (ours, theirs) = (Self::RANGE, T::RANGE);
-                let least = if ours.0 > theirs.0 { ours.0 } else { theirs.0 } as Self;
-                let most = if ours.1 < theirs.1 { ours.1 } else { theirs.1 } as Self;
-                (least, most.wrapping_sub(least))
-            };
-            misfits | (self.wrapping_sub(least) & !low_bits)
+        fn mark<T: Target>(self, marks: Self) -> Self {
+            marks | self.wrapping_sub(const { shared_range::<Self, T>().0 as Self })
+        }
+
+        #[inline(always)]
+        fn all_fit<T: Target>(marks: Self) -> bool {
+            let (least, most) = const { shared_range::<Self, T>() };
+            marks & !(most as Self).wrapping_sub(least as Self) == 0
         }
     };
     (Target) => {
