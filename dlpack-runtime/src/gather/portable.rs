@@ -73,10 +73,15 @@ unsafe fn copy_lines<const WORD: usize, const WORDS: usize>(
                 let byte = unsafe { reading(at.src, 1).read() };
                 // SAFETY: its places are adjacent.
                 unsafe { at.dst.write_bytes(byte, line.len) };
+            } else if WORDS == 1 && line.src == 0 && line.dst == WORD as isize {
+                // Spelling out the steps of a broadcast lets the compiler vectorise it.
+                let line = CopyAxis { src: 0, dst: WORD as isize, ..line };
+                // SAFETY: the caller vouches for the line and its items.
+                unsafe { copy_line::<WORD, WORDS>(item, line, at) };
             } else if WORDS == 1 && line.dst == WORD as isize {
                 // Spelling out the usual step saves the loop an addition for each item.
                 let line = CopyAxis { dst: WORD as isize, ..line };
-                // SAFETY: the caller vouches for the line and its items.
+                // SAFETY: likewise.
                 unsafe { copy_line::<WORD, WORDS>(item, line, at) };
             } else {
                 // SAFETY: likewise.

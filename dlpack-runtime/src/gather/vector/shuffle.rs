@@ -10,8 +10,8 @@ use crate::gather::plan::{CopyAxis, CopyPlan, Cursor, Slab};
 /// The most lanes in a group, on either side. The work grows with their product.
 const MAX_LANES: usize = 4;
 
-/// Fewer items than this are copied before the table is made.
-const MIN_ITEMS: usize = 256;
+/// Fewer items than this do not pay for the table. The tests take a lower bound, to try more layouts.
+const MIN_ITEMS: usize = if cfg!(test) { 256 } else { 1024 };
 
 /// How many bytes ahead the source is prefetched.
 const AHEAD: usize = 4096;
@@ -180,7 +180,7 @@ impl Roles {
         channels: CopyAxis,
     ) -> Option<Self> {
         let item = plan.slab.item;
-        // Dividing by the largest power of two that goes into both an item and a lane.
+        // A lane, divided by the largest power of two that goes into both it and an item.
         let in_group = LANE >> (item | LANE).trailing_zeros();
         let group = Group { item, pixels: in_group, channels: channels.len };
         if channels.len > MAX_LANES || pixels.len < 2 * group.pixels {

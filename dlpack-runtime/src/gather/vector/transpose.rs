@@ -9,8 +9,8 @@ use crate::gather::plan::{CopyAxis, CopyPlan, Cursor, Slab};
 
 const CACHE_LINE: usize = 64;
 
-/// The bytes in a strip's runs, and the fewest columns in a band. Two near tiles fit in the first cache.
-/// Main memory is faster in long runs.
+/// The size of a tile: the bytes in a run of the source, and the fewest columns. If the tensor is in a
+/// near cache, two tiles should fit in the first. Main memory is faster in long runs.
 const NEAR: (usize, usize) = (256, 32);
 const FAR: (usize, usize) = (4096, 16);
 
@@ -90,25 +90,13 @@ impl Transpose {
                     let mut column = left;
                     while column < right {
                         if prefetches {
-                            prefetch::<N>(
-                                cpu,
-                                next.along(columns, column - left),
-                                rows,
-                                columns,
-                                row - top,
-                            );
+                            let corner = next.along(columns, column - left);
+                            prefetch::<N>(cpu, corner, rows, columns, row - top);
                         }
                         if column + line <= right {
+                            let corner = start.along(columns, column);
                             // SAFETY: the blocks start by `last_row` and end by `right`, so they are in the slab.
-                            unsafe {
-                                copy_blocks::<N, 2>(
-                                    cpu,
-                                    start.along(columns, column),
-                                    rows,
-                                    columns,
-                                    N,
-                                )
-                            };
+                            unsafe { copy_blocks::<N, 2>(cpu, corner, rows, columns, N) };
                             column += line;
                         } else {
                             let corner = start.along(columns, column.min(last_column));
