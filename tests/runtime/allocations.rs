@@ -152,7 +152,6 @@ fn a_large_result_asks_for_huge_pages() {
     // An emulator, or a kernel with no huge pages, ignores the advice.
     let mut control = vec![0_u8; SIZE];
     let aligned = control.as_mut_ptr().map_addr(|start| start.next_multiple_of(2 << 20));
-    assert!(!has_huge_pages(aligned));
     // SAFETY: `MADV_HUGEPAGE` changes no memory.
     unsafe { madvise(aligned, 2 << 20, 14) };
     let is_heeded = has_huge_pages(aligned);

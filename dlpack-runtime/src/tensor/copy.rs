@@ -226,15 +226,18 @@ mod tests {
     use super::*;
     use crate::gather::samples::Case;
 
+    /// `with_source` audits each read.
     #[test]
     fn a_copy_of_a_lent_view_reads_none_of_its_gaps() {
         let case = Case { private_gaps: true, ..Case::new(&[500], &[2], 1) };
-        case.with_source(&mut fastrand::Rng::with_seed(1), |source, _| {
+        case.with_source(&mut fastrand::Rng::with_seed(1), |source, elements| {
             // SAFETY: the elements are readable for as long as this closure runs.
             let view = unsafe { TensorView::from_raw_parts(source.first, [500], [2]) }.unwrap();
-            // The audit of each read is what can fail.
-            view.copy().unwrap();
-            view.copy_as(Cast::to_element::<f32>(view.dtype()), Order::RowMajor, 0).unwrap();
+            assert_eq!(view.copy().unwrap().view().as_slice::<u8>().unwrap(), elements);
+            let cast =
+                view.copy_as(Cast::to_element::<u16>(view.dtype()), Order::RowMajor, 0).unwrap();
+            let expected = elements.iter().map(|&byte| u16::from(byte));
+            assert!(expected.eq(cast.view().as_slice::<u16>().unwrap().iter().copied()));
         });
     }
 }
