@@ -47,8 +47,9 @@ unsafe fn convert_inline<S: Scalar, T: Target>(
     for (k, bytes) in source.chunks_exact(size_of::<S>()).enumerate() {
         let value: S = pod_read_unaligned(bytes);
         marks = value.mark::<T>(marks);
+        let converted = T::nearest(value.prepared_for::<T>().number());
         // SAFETY: the target has room for one `T` for each value, and this write needs no alignment.
-        unsafe { target.cast::<T>().wrapping_add(k).write_unaligned(T::nearest(value.number())) };
+        unsafe { target.cast::<T>().wrapping_add(k).write_unaligned(converted) };
     }
     if S::all_fit::<T>(marks) {
         return Ok(());

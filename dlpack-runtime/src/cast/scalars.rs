@@ -39,6 +39,12 @@ pub(super) trait Scalar: Pod {
         marks
     }
 
+    /// A number that is this one if this one is in the range of `T`, and that is quick to convert.
+    #[inline(always)]
+    fn prepared_for<T: Target>(self) -> Self {
+        self
+    }
+
     /// Whether every number that was marked is in the range of `T`.
     #[inline(always)]
     fn all_fit<T: Target>(_marks: Self) -> bool {
@@ -88,6 +94,14 @@ macro_rules! integer_items {
         #[inline(always)]
         fn mark<T: Target>(self, marks: Self) -> Self {
             marks | self.wrapping_sub(const { shared_range::<Self, T>().0 as Self })
+        }
+
+        #[inline(always)]
+        fn prepared_for<T: Target>(self) -> Self {
+            // Vectors narrow four bytes to one in fewer steps if they may saturate.
+            let (least, most) = const { shared_range::<Self, T>() };
+            let saturates = size_of::<Self>() == 4 && size_of::<T>() == 1;
+            if saturates { self.clamp(least as Self, most as Self) } else { self }
         }
 
         #[inline(always)]
