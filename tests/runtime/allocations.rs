@@ -115,10 +115,13 @@ fn a_strided_cast_allocates_its_result_and_one_small_block() {
     #[dlpack(shape = [_, _])]
     struct Cast(#[dlpack(data, cast)] Vec<u8>);
 
-    let input = vec![1_i64; 1 << 20].into_builder().shape([1024, 1024]).strides([1, 1024]);
-    let input = input.build().unwrap();
-    let (cast, bytes) = bytes_allocated(|| Cast::from_dlpack(input).unwrap());
-    assert_eq!((cast.0, bytes), (vec![1; 1 << 20], (1 << 20) + (256 << 10)));
+    for (side, block) in [(128, 16 << 10), (1024, 128 << 10), (2048, 256 << 10)] {
+        let count = side * side;
+        let input = vec![1_i64; count].into_builder().shape([side, side]).strides([1, side]);
+        let input = input.build().unwrap();
+        let (cast, bytes) = bytes_allocated(|| Cast::from_dlpack(input).unwrap());
+        assert_eq!((cast.0, bytes), (vec![1; count], count + block));
+    }
 }
 
 /// Whether Linux has been asked for huge pages at an address.

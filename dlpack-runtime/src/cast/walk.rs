@@ -9,12 +9,19 @@ use crate::error::{Error, error};
 use crate::gather::{Elements, gather};
 use crate::value::MAX_RANK;
 
-/// The bytes in a block: few enough to stay in the cache until they are converted.
-const BLOCK: usize = 256 << 10;
+/// The fewest and the most bytes in a block, which stays in the cache until it is converted.
+const BLOCK: (usize, usize) = (16 << 10, 256 << 10);
 
-/// The bytes that a tile takes along the axis that is densest in the source, if it has that many. A
+/// Within those bounds, a result is this many times its block. If the two were alike in size, freeing
+/// both would make glibc return their pages to the system, and each cast would fault them in again.
+const RESULT_TO_BLOCK: usize = 8;
+
+/// The fewest and the most bytes that a tile takes along the axis that is densest in the source. A
 /// transpose then reads whole cache lines, however long its rows are.
-const DEPTH: usize = 256;
+const DEPTH: (usize, usize) = (64, 256);
+
+/// Within those bounds, the depth leaves room for rows of this many elements.
+const WIDTH: usize = 512;
 
 /// A run of fewer elements does not pay for a call of its own.
 const LONG_RUN: usize = 64;
@@ -26,8 +33,11 @@ impl Cast {
     ///
     /// As for [`gather`], with elements of the first dtype, and room for as many of the second at `dst`.
     pub(crate) unsafe fn run(self, source: &Elements<'_>, dst: *mut u8) -> Result<(), Error> {
-        // SAFETY: the caller's promise is the same.
-        unsafe { self.run_in_blocks(source, dst, BLOCK / source.item, DEPTH / source.item) }
+        let result = source.shape.iter().product::<i64>() as usize * self.target_size();
+        let block = (result / RESULT_TO_BLOCK).clamp(BLOCK.0, BLOCK.1);
+        let depth = (block / WIDTH).clamp(DEPTH.0, DEPTH.1);
+        // SAFETY: the caller's promise is the same, and the least block holds a tile's depth.
+        unsafe { self.run_in_blocks(source, dst, block / source.item, depth / source.item) }
     }
 
     /// # Safety
