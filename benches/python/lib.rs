@@ -4,6 +4,7 @@
 //! vector.
 
 mod copies;
+mod functions;
 
 use pyo3::prelude::*;
 
@@ -18,7 +19,7 @@ mod contenders {
     use pyo3::prelude::*;
 
     #[pymodule_export]
-    use super::{copies::packing, ours, with_dlpark, with_rust_numpy};
+    use super::{copies::packing, functions::functions, ours, with_dlpark, with_rust_numpy};
 
     #[pyfunction]
     fn empty(_argument: &Bound<'_, PyAny>) {}

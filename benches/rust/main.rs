@@ -27,11 +27,15 @@ fn export_and_drop<L: Library>(data: &Data) -> Route<'_> {
 }
 
 /// Imports one tensor over and over. Its deleter does nothing, so it is never used up.
-fn import<L: Library>(data: &Data) -> Route<'_> {
+fn import<L: Library>(data: &Data, has_strides: bool) -> Route<'_> {
     extern "C" fn keep(_: Pointer) {}
     let pointer = Floor::export(data.clone(), SHAPE);
     // SAFETY: the export is new.
-    unsafe { (*pointer).deleter = Some(keep) };
+    let header = unsafe { &mut *pointer };
+    header.deleter = Some(keep);
+    if !has_strides {
+        header.dl_tensor.strides = std::ptr::null_mut();
+    }
     // SAFETY: the tensor stays valid.
     route(move || unsafe { L::import(black_box(pointer)) })
 }
@@ -60,7 +64,7 @@ fn main() {
     row(
         "import to a checked slice",
         0.25,
-        [import::<Derived>, import::<Dlpark>, import::<Floor>].map(|route| route(data)),
+        [import::<Derived>, import::<Dlpark>, import::<Floor>].map(|route| route(data, true)),
     );
     row(
         "round trip",
@@ -68,6 +72,9 @@ fn main() {
         [round_trip::<Derived>, round_trip::<Dlpark>, round_trip::<Floor>]
             .map(|route| route(data, SHAPE)),
     );
-    println!();
+    let [with, without] = medians([true, false].map(|strides| import::<Derived>(data, strides)));
+    println!("\n| work, in ns | with strides | with null strides | ÷ | target |");
+    println!("| --- | --- | --- | --- | --- |");
+    println!("| import | {with:.1} | {without:.1} | {:.2} | 1.20 |\n", without / with);
     growth::print();
 }

@@ -48,7 +48,7 @@ impl Descriptor {
     #[cfg_attr(not(debug_assertions), inline(always))]
     unsafe fn read_usual(raw: &DLTensor) -> Option<Self> {
         let DLTensor { data, device, ndim, dtype, shape, strides, byte_offset } = *raw;
-        if shape.is_null() || strides.is_null() || data.is_null() {
+        if shape.is_null() || data.is_null() {
             return None;
         }
         let first = data.cast::<u8>().wrapping_add(usize::try_from(byte_offset).ok()?);
@@ -58,10 +58,13 @@ impl Descriptor {
         let layout = Layout::usual(
             ndim as u32 as usize,
             #[cfg_attr(not(debug_assertions), inline(always))]
-            |k, _| {
+            |k, packed| {
                 // SAFETY: `k < ndim`, the pointer is not null, and the caller vouches for `ndim` values.
                 let size = unsafe { shape.wrapping_add(k).read_unaligned() };
-                // SAFETY: likewise.
+                if strides.is_null() {
+                    return (size, packed);
+                }
+                // SAFETY: likewise for `strides`, which is not null.
                 (size, unsafe { strides.wrapping_add(k).read_unaligned() })
             },
         )?;
