@@ -35,7 +35,13 @@ def print_peers(module: ModuleType) -> None:
     names |= {"x": np.ones(SHAPE, np.float32), "t": torch.ones(SHAPE)}
     rows = [
         ("NumPy argument", "our_read(x)", "rust-numpy", "numpy_read(x)", "0.85"),
-        ("NumPy argument, mutable", "our_write(x)", "rust-numpy", "numpy_write(x)", "1.00"),
+        (
+            "NumPy argument, mutable",
+            "our_write(x)",
+            "rust-numpy",
+            "numpy_write(x)",
+            "1.00",
+        ),
         ("NumPy argument", "our_read(x)", "dlpark", "dlpark_read(x)", ""),
         ("PyTorch argument", "our_read(t)", "dlpark", "dlpark_read(t)", "0.85"),
         (
@@ -45,7 +51,13 @@ def print_peers(module: ModuleType) -> None:
             "np_from(dlpark_bare())",
             "1.00",
         ),
-        ("`Numpy<T>` result", "our_to_numpy()", "rust-numpy", "numpy_to_numpy()", "1.15"),
+        (
+            "`Numpy<T>` result",
+            "our_to_numpy()",
+            "rust-numpy",
+            "numpy_to_numpy()",
+            "1.15",
+        ),
         (
             "`Torch<T>` result",
             "our_to_torch()",

@@ -241,7 +241,9 @@ impl Model<'_> {
             #description
             #start
             let (__tensors, __objects) = ([#(#tensors),*], [#(#objects),*]);
-            let mut __call = match __dlpack::python::PythonCall::new(__py, __FUNCTION, &__tensors, &__objects, #sizes) {
+            let __sizes = #sizes;
+            let mut __room = __dlpack::Default::default();
+            let mut __call = match __dlpack::python::PythonCall::new(__py, __FUNCTION, &__tensors, &__objects, &__sizes, &mut __room) {
                 __dlpack::Ok(__call) => __call,
                 #tracer_arm
                 __dlpack::Err(__error) => return #refused,

@@ -1,12 +1,15 @@
 //! How generated code takes each parameter of a call.
 
+use alloc::boxed::Box;
 use alloc::format;
+use core::mem;
 
-use super::{Argument, Call, CallError, Parameter};
-use crate::convert::import::{Adopt, Incoming, Source, adopt_whole};
+use super::{Argument, CallError, Dense, Parameter};
+use crate::convert::import::{Adopt, Fill, Incoming, Source, adopt_whole};
 use crate::convert::{FromIntegers, Integer, narrow};
 use crate::error::{Error, ErrorKind, error};
-use crate::tensor::{ManagedTensor, TensorView, TensorViewMut};
+use crate::signature::{Axis, Signature, Sizes};
+use crate::tensor::{Descriptor, ManagedTensor, TensorView, TensorViewMut};
 use crate::value::DataType;
 
 /// The tensors of a call that have not been taken yet, and its sizes. What it lends lasts for `'a`,
@@ -15,37 +18,71 @@ use crate::value::DataType;
 /// Take the inputs in order, [`check_output`](Self::check_output) each output,
 /// [`zero_outputs`](Self::zero_outputs), and then [`take_output`](Self::take_output) each.
 pub struct Arguments<'a> {
-    call: &'a Call,
+    instance: usize,
     parameters: &'static [Parameter],
+    sizes: &'a Sizes<'static>,
+    /// One of these two has an entry for each parameter, and the other is empty.
     arguments: &'a mut [Argument],
+    slices: &'a [Option<Dense>],
 }
 
 impl<'a> Arguments<'a> {
-    pub(super) fn new(call: &'a Call, arguments: &'a mut [Argument]) -> Self {
-        Self { call, parameters: call.parameters(), arguments }
+    #[inline]
+    pub(super) fn new(
+        instance: usize,
+        parameters: &'static [Parameter],
+        sizes: &'a Sizes<'static>,
+        arguments: &'a mut [Argument],
+    ) -> Self {
+        Self { instance, parameters, sizes, arguments, slices: &[] }
+    }
+
+    /// Those of a call that has taken the [quick way](super::usual).
+    ///
+    /// # Safety
+    ///
+    /// For `'a` the memory of each slice is *alive* and *frozen*. If its parameter is written, it is
+    /// *exclusive* too, and overlaps no other.
+    #[inline]
+    pub(crate) unsafe fn usual(
+        instance: usize,
+        parameters: &'static [Parameter],
+        sizes: &'a Sizes<'static>,
+        slices: &'a [Option<Dense>],
+    ) -> Self {
+        Self { instance, parameters, sizes, arguments: &mut [], slices }
     }
 
     /// Which instance of the function is to run.
+    #[inline]
     pub fn instance(&self) -> usize {
-        self.call.instance
+        self.instance
     }
 
     /// The next tensor, unless the caller left it out.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn take_optional<D: Adopt<V>, V: View<'a>>(&mut self) -> Result<Option<D>, Error> {
-        let next =
-            (self.parameters.split_first(), core::mem::take(&mut self.arguments).split_first_mut());
-        let (Some((parameter, parameters)), Some((argument, arguments))) = next else {
-            return Ok(None);
+        let Some((parameter, parameters)) = self.parameters.split_first() else { return Ok(None) };
+        self.parameters = parameters;
+        let Some((slice, slices)) = self.slices.split_first() else {
+            let Some((argument, rest)) = mem::take(&mut self.arguments).split_first_mut() else {
+                return Ok(None);
+            };
+            self.arguments = rest;
+            return take_argument(argument, parameter);
         };
-        (self.parameters, self.arguments) = (parameters, arguments);
-        let Argument { tensor: Some(tensor), copy, .. } = argument else { return Ok(None) };
-        if V::IS_MUTABLE {
-            parameter.check_written()?;
-        }
-        V::lend(tensor, copy, parameter).map(Some).map_err(|error| parameter.blame(error))
+        self.slices = slices;
+        let Some(mut descriptor) = slice.and_then(Dense::descriptor) else { return Ok(None) };
+        // SAFETY: `usual` was promised that the memory of a written parameter is exclusive.
+        unsafe { descriptor.set_writable(parameter.is_written) };
+        // SAFETY: it was promised a borrow for `'a` that covers the slice, which has just left `self`.
+        let view = unsafe { V::covered(descriptor) };
+        let taken = view.and_then(|view| D::adopt(&mut Incoming::new(view), Fill::SHARE));
+        taken.map(Some).map_err(|error| parameter.blame(error))
     }
 
     /// The next tensor.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn take<D: Adopt<V>, V: View<'a>>(&mut self) -> Result<D, Error> {
         let name = self.parameters.first().map_or("", |parameter| parameter.name);
         self.take_optional()?
@@ -53,6 +90,7 @@ impl<'a> Arguments<'a> {
     }
 
     /// Tries whether a `D` takes the output at `index` among those that remain, before any is zeroed.
+    #[inline]
     pub fn check_output<'b, D: Adopt<TensorViewMut<'b>>>(
         &'b mut self,
         index: usize,
@@ -72,6 +110,7 @@ impl<'a> Arguments<'a> {
     }
 
     /// Zeroes each output on the host, whoever supplied it.
+    #[inline]
     pub fn zero_outputs(&mut self) -> Result<(), Error> {
         for (parameter, argument) in self.parameters.iter().zip(&mut *self.arguments) {
             if let (true, false, Some(tensor)) =
@@ -81,10 +120,20 @@ impl<'a> Arguments<'a> {
                 tensor.view_mut()?.zero_if_on_host();
             }
         }
+        for (parameter, slice) in self.parameters.iter().zip(self.slices) {
+            let slice = slice.filter(|slice| parameter.is_output && !slice.is_zeroed);
+            if let Some(tensor) = slice.and_then(Dense::descriptor) {
+                parameter.check_written()?;
+                // SAFETY: `usual` was promised that the memory of a written parameter is exclusive,
+                // and this one has not been taken.
+                unsafe { tensor.first().base.write_bytes(0, tensor.span_bytes()) };
+            }
+        }
         Ok(())
     }
 
     /// The next output. The zeroing has written to the caller's arrays, so an error is no refusal.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn take_output<D: Adopt<V>, V: View<'a>>(&mut self) -> Result<D, CallError> {
         self.take().map_err(|error| {
             CallError::Failed(format!("the outputs were zeroed, and then {}", error.for_host()))
@@ -92,24 +141,22 @@ impl<'a> Arguments<'a> {
     }
 
     /// A size that the lists have bound, unless only absent tensors would have.
+    #[inline]
     pub fn optional_size<I: Integer>(
         &self,
         name: &'static str,
         slot: usize,
     ) -> Result<Option<I>, Error> {
-        self.call.sizes.get(slot).map(|size| narrow(size, name)).transpose()
+        self.sizes.get(slot).map(|size| narrow(size, name)).transpose()
     }
 
     /// Likewise for a `..name`.
     pub fn optional_rest<F: FromIntegers>(&self, name: &'static str) -> Result<Option<F>, Error> {
-        self.call
-            .sizes
-            .rest(name)
-            .map(|sizes| F::build(sizes.len(), |k| sizes[k], name))
-            .transpose()
+        self.sizes.rest(name).map(|sizes| F::build(sizes.len(), |k| sizes[k], name)).transpose()
     }
 
     /// A size that is sure to be bound.
+    #[inline]
     pub fn size<I: Integer>(&self, name: &'static str, slot: usize) -> Result<I, Error> {
         self.optional_size(name, slot)?.ok_or_else(|| unbound(name))
     }
@@ -118,6 +165,18 @@ impl<'a> Arguments<'a> {
     pub fn rest<F: FromIntegers>(&self, name: &'static str) -> Result<F, Error> {
         self.optional_rest(name)?.ok_or_else(|| unbound(name))
     }
+}
+
+#[inline(never)]
+fn take_argument<'a, D: Adopt<V>, V: View<'a>>(
+    argument: &'a mut Argument,
+    parameter: &Parameter,
+) -> Result<Option<D>, Error> {
+    let Argument { tensor: Some(tensor), copy, .. } = argument else { return Ok(None) };
+    if V::IS_MUTABLE {
+        parameter.check_written()?;
+    }
+    V::lend(tensor, copy, parameter).map(Some).map_err(|error| parameter.blame(error))
 }
 
 /// Only a formula with a factor of zero leaves a name so.
@@ -130,10 +189,17 @@ pub trait View<'a>: Source {
     /// Whether the function may write through it.
     const IS_MUTABLE: bool;
 
+    /// A view of memory that has no owner.
+    ///
+    /// # Safety
+    ///
+    /// The caller gives up a borrow for `'a` that covers the descriptor.
+    unsafe fn covered(descriptor: Descriptor) -> Result<Self, Error>;
+
     /// Lends `tensor` as a `D`, or else a `copy` of it if the parameter allows one.
     fn lend<D: Adopt<Self>>(
         tensor: &'a mut ManagedTensor,
-        copy: &'a mut Option<ManagedTensor>,
+        copy: &'a mut Option<Box<ManagedTensor>>,
         parameter: &Parameter,
     ) -> Result<D, Error>;
 }
@@ -141,40 +207,57 @@ pub trait View<'a>: Source {
 impl<'a> View<'a> for TensorViewMut<'a> {
     const IS_MUTABLE: bool = true;
 
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    unsafe fn covered(descriptor: Descriptor) -> Result<Self, Error> {
+        // SAFETY: the caller's promise is the same.
+        unsafe { Self::new(descriptor, None) }
+    }
+
+    #[inline]
     fn lend<D: Adopt<Self>>(
         tensor: &'a mut ManagedTensor,
-        _: &'a mut Option<ManagedTensor>,
-        parameter: &Parameter,
+        _: &'a mut Option<Box<ManagedTensor>>,
+        _: &Parameter,
     ) -> Result<D, Error> {
-        adopt_whole(&mut Incoming::new(tensor.view_mut()?), parameter.signature)
+        adopt(tensor.view_mut()?)
     }
 }
 
 impl<'a> View<'a> for TensorView<'a> {
     const IS_MUTABLE: bool = false;
 
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    unsafe fn covered(descriptor: Descriptor) -> Result<Self, Error> {
+        // SAFETY: the caller's promise is the same.
+        Ok(unsafe { Self::new(descriptor, None) })
+    }
+
+    #[inline]
     fn lend<D: Adopt<Self>>(
         tensor: &'a mut ManagedTensor,
-        copy: &'a mut Option<ManagedTensor>,
+        copy: &'a mut Option<Box<ManagedTensor>>,
         parameter: &Parameter,
     ) -> Result<D, Error> {
-        let (signature, tensor) = (parameter.signature, &*tensor);
-        let adopt =
-            |tensor: &'a ManagedTensor| adopt_whole(&mut Incoming::new(tensor.view()), signature);
+        let tensor = &*tensor;
         let cast = parameter.casts.and_then(|casts| casts.from(tensor.dtype()));
         if cast.is_none() {
-            let may_copy = signature.copies && tensor.descriptor().is_on_host();
-            match adopt(tensor) {
+            match adopt(tensor.view()) {
                 Err(error)
-                    if may_copy
+                    if parameter.signature.copies
+                        && tensor.descriptor().is_on_host()
                         && matches!(error.kind(), ErrorKind::Layout | ErrorKind::Alignment) => {}
                 outcome => return outcome,
             }
         }
-        adopt(copy.insert(tensor.view().copy_as(
-            cast,
-            parameter.order(),
-            signature.element.rank(),
-        )?))
+        let (order, element) = (parameter.order(), parameter.signature.element.rank());
+        adopt(copy.insert(Box::new(tensor.view().copy_as(cast, order, element)?)).view())
     }
+}
+
+/// The call has checked the parameter's own list and device. What is left is the same for every
+/// parameter of this type, and as a constant it costs only a few instructions.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn adopt<D: Adopt<V>, V: Source>(view: V) -> Result<D, Error> {
+    let any_shape = const { &Signature::around(D::SIGNATURE).shape_list(&[Axis::Rest("")]) };
+    adopt_whole(&mut Incoming::new(view), any_shape)
 }

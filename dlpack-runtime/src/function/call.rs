@@ -2,14 +2,13 @@
 
 use alloc::boxed::Box;
 use alloc::string::String;
-use alloc::vec::Vec;
 use core::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::{Arguments, Function, Parameter};
 use crate::error::{Error, ErrorKind, error};
 use crate::ffi;
-use crate::signature::Sizes;
+use crate::signature::{Shape, Sizes};
 use crate::tensor::ManagedTensor;
 use crate::value::{DataType, Device, Stream};
 
@@ -23,10 +22,11 @@ pub struct Argument {
     /// Whether it is an output that was allocated zeroed.
     pub(super) is_zeroed: bool,
     /// The copy that the function reads in the tensor's place.
-    pub(super) copy: Option<ManagedTensor>,
+    pub(super) copy: Option<Box<ManagedTensor>>,
 }
 
 impl Argument {
+    #[inline]
     pub(crate) fn new(tensor: Option<ManagedTensor>, is_array: bool) -> Self {
         Self { tensor, is_array, ..Self::default() }
     }
@@ -52,20 +52,18 @@ impl From<Error> for CallError {
 
 /// A call whose arguments have passed the checks.
 pub(crate) struct Call {
-    pub(super) instance: usize,
+    instance: usize,
     parameters: &'static [Parameter],
-    pub(super) sizes: Sizes<'static>,
+    sizes: Sizes<'static>,
     /// The first argument that may be on any device, and is not on the host.
     on_device: Option<usize>,
 }
 
 /// An output that the caller has not supplied.
 pub(crate) struct Output {
-    /// Its place among the arguments.
-    pub(crate) index: usize,
     pub(crate) parameter: &'static Parameter,
     pub(crate) dtype: DataType,
-    pub(crate) shape: Vec<i64>,
+    pub(crate) shape: Shape,
     /// The argument on whose device the host is to allocate it. With none it is on the CPU.
     pub(crate) beside: Option<usize>,
 }
@@ -95,6 +93,7 @@ impl Call {
     }
 
     /// The tensors of the instance that is to run.
+    #[inline]
     pub(crate) fn parameters(&self) -> &'static [Parameter] {
         self.parameters
     }
@@ -112,36 +111,32 @@ impl Call {
     }
 
     /// The first argument that is on a device. The function works on the caller's stream there.
+    #[inline]
     pub(crate) fn on_device(&self) -> Option<usize> {
         self.on_device
     }
 
-    /// The outputs that have no tensor yet.
-    pub(crate) fn missing_outputs(&self, arguments: &[Argument]) -> Result<Vec<Output>, Error> {
-        let is_missing = |&(index, parameter): &(usize, &Parameter)| {
-            parameter.is_output && arguments[index].tensor.is_none()
+    /// What to allocate for an output that the caller has left out.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn output(&self, parameter: &'static Parameter) -> Result<Output, Error> {
+        let signature = parameter.signature;
+        let shape = self.sizes.shape_of(parameter.name, signature)?;
+        let (Some(dtype), Some(shape)) = (signature.dtype, shape) else {
+            return Err(
+                parameter.blame(error!(Shape, "nothing gives its dtype and shape: pass it"))
+            );
         };
-        let describe = |(index, parameter): (usize, &'static Parameter)| {
-            let signature = parameter.signature;
-            let shape = self.sizes.shape_of(parameter.name, signature)?;
-            let (Some(dtype), Some(shape)) = (signature.dtype, shape) else {
-                return Err(
-                    parameter.blame(error!(Shape, "nothing gives its dtype and shape: pass it"))
-                );
-            };
-            let is_on_host = signature.host_only || signature.device == Some(ffi::kDLCPU);
-            let beside = self.on_device.filter(|_| !is_on_host);
-            if beside.is_none() {
-                signature.check_device(Device::CPU).map_err(|_| {
-                    parameter.blame(error!(
-                        Device,
-                        "no other argument says on which device to allocate it: pass it"
-                    ))
-                })?;
-            }
-            Ok(Output { index, parameter, dtype, shape, beside })
-        };
-        self.parameters.iter().enumerate().filter(is_missing).map(describe).collect()
+        let is_on_host = signature.host_only || signature.device == Some(ffi::kDLCPU);
+        let beside = self.on_device.filter(|_| !is_on_host);
+        if beside.is_none() {
+            signature.check_device(Device::CPU).map_err(|_| {
+                parameter.blame(error!(
+                    Device,
+                    "no other argument says on which device to allocate it: pass it"
+                ))
+            })?;
+        }
+        Ok(Output { parameter, dtype, shape, beside })
     }
 
     /// Takes the claims, and has `body` take the parameters and run the function. The arguments on the
@@ -153,7 +148,9 @@ impl Call {
     ) -> Result<R, CallError> {
         self.prepare(arguments)?;
         // After a panic the caller's arrays may be half written, as after an `Err`.
-        let body = AssertUnwindSafe(|| body(Arguments::new(self, arguments)));
+        let body = AssertUnwindSafe(|| {
+            body(Arguments::new(self.instance, self.parameters, &self.sizes, arguments))
+        });
         catch_unwind(body).unwrap_or_else(|payload| Err(CallError::Panicked(payload)))
     }
 
@@ -176,7 +173,8 @@ impl Call {
 
 impl Output {
     /// Allocates it on the CPU, zeroed.
-    pub(crate) fn allocate(&self) -> Result<Argument, Error> {
+    #[inline]
+    pub(crate) fn allocate(&self, argument: &mut Argument) -> Result<(), Error> {
         let (order, element) = (self.parameter.order(), self.parameter.signature.element.rank());
         let tensor =
             ManagedTensor::zeroed_in(self.dtype, &self.shape, order, element).map_err(|error| {
@@ -189,10 +187,12 @@ impl Output {
                     ),
                 })
             })?;
-        Ok(Argument { is_zeroed: true, ..Argument::new(Some(tensor), true) })
+        (argument.tensor, argument.is_zeroed) = (Some(tensor), true);
+        Ok(())
     }
 }
 
+#[inline]
 fn present<'a>(
     parameters: &'a [Parameter],
     arguments: &'a [Argument],
@@ -202,6 +202,7 @@ fn present<'a>(
 }
 
 /// What a parameter demands of its tensor by itself. Its type checks the layout when it takes it.
+#[inline]
 fn check(parameter: &Parameter, tensor: &ManagedTensor) -> Result<(), Error> {
     let (signature, tensor) = (parameter.signature, tensor.descriptor());
     signature.check(tensor, &mut [])?;

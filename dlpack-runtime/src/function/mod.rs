@@ -6,10 +6,11 @@
 //! | step | does |
 //! | --- | --- |
 //! | [`Call::new`] | chooses the dtypes, checks every tensor, binds the sizes, and refuses overlaps |
-//! | [`Call::missing_outputs`] | says what to allocate, which the host may leave to [`Output::allocate`](call::Output::allocate) |
+//! | [`Call::output`] | says what to allocate, which the host may leave to [`Output::allocate`](call::Output::allocate) |
 //! | [`Call::run`] | takes the claims, and runs generated code that takes each parameter from the [`Arguments`] and calls the user's function |
 //!
-//! Nothing is written before every parameter has been tried.
+//! Nothing is written before every parameter has been tried. A call on plain slices can take a
+//! [quicker way](usual) to the same [`Arguments`].
 //!
 //! Eager Python passes the other values straight to generated code. Every other host makes [`Scalar`]s
 //! of them, for the function's [`Runner`].
@@ -22,6 +23,7 @@ mod dispatch;
 mod scalars;
 #[cfg(feature = "tvm")]
 pub(crate) mod tvm;
+mod usual;
 
 pub use arguments::{Arguments, View};
 #[allow(unused_imports, reason = "each host is optional")]
@@ -29,6 +31,7 @@ pub(crate) use borrowed::{CLAIMS, Cause, Claims};
 pub use call::CallError;
 pub(crate) use call::{Argument, Call};
 pub use scalars::{Scalar, ScalarKind, ScalarParameter, ScalarType};
+pub(crate) use usual::Dense;
 
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -113,6 +116,8 @@ pub struct Parameter {
     pub(crate) is_written: bool,
     pub(crate) is_output: bool,
     pub(crate) casts: Option<CastsInto>,
+    /// Whether its type is a slice on the host, which needs nothing of a tensor but its memory.
+    is_slice: bool,
 }
 
 impl Parameter {
@@ -126,7 +131,8 @@ impl Parameter {
             Some(dtype) if signature.casts => CastsInto::new(dtype),
             _ => None,
         };
-        Self { name, signature, is_written: V::IS_MUTABLE, is_output, casts }
+        let is_slice = D::SIGNATURE.flat && D::SIGNATURE.host_only && signature.device.is_none();
+        Self { name, signature, is_written: V::IS_MUTABLE, is_output, casts, is_slice }
     }
 
     /// The order in which the type takes a tensor that is made for it.

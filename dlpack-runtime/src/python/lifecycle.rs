@@ -64,6 +64,27 @@ pub(super) fn drop_attached<T: Send + 'static>(value: T) {
     }
 }
 
+/// Gives up a reference if this thread holds the GIL and another reference keeps the object, so that no
+/// code runs. Says whether it did.
+///
+/// # Safety
+///
+/// The caller owns a reference to `object`.
+#[inline]
+pub(super) unsafe fn let_go_if_shared(object: *mut ffi::PyObject) -> bool {
+    // With no GIL another thread could let go after the test, and the stable ABI cannot see who has it.
+    let is_alone = cfg!(not(any(Py_GIL_DISABLED, Py_LIMITED_API)))
+        && is_running()
+        && thread_state().is_some_and(holds_gil);
+    // SAFETY: the object is alive, and this thread holds the GIL.
+    let is_shared = is_alone && unsafe { ffi::Py_REFCNT(object) } > 1;
+    if is_shared {
+        // SAFETY: the reference is the caller's to give up, and the GIL is held.
+        unsafe { ffi::Py_DECREF(object) };
+    }
+    is_shared
+}
+
 /// Drops a Rust value now, though it may hold `Py<_>` references. A panic does not escape.
 pub(super) fn drop_anywhere<T: Send + 'static>(value: T) {
     let Some(thread) = thread_state() else {
@@ -80,6 +101,14 @@ pub(super) fn drop_anywhere<T: Send + 'static>(value: T) {
     } else {
         mem::forget(value);
     }
+}
+
+/// Runs a drop on an attached thread, whose pending exception is set aside meanwhile.
+#[inline]
+pub(super) fn drop_here(_: Python<'_>, drop: impl FnOnce()) {
+    // SAFETY: the token proves that this thread holds the GIL.
+    let _gil = unsafe { Gil::held(None) };
+    drop();
 }
 
 /// It has a queue of its own, so that a link that must wait is still dropped inside
@@ -205,6 +234,15 @@ impl Gil {
         // SAFETY: the caller vouches for the thread state and the interpreter. If finalisation has
         // begun since, CPython and PyO3 park this thread.
         let state = (!holds_gil(thread)).then(|| unsafe { ffi::PyGILState_Ensure() });
+        // SAFETY: the thread had the GIL, or has just taken it.
+        unsafe { Self::held(state) }
+    }
+
+    /// # Safety
+    ///
+    /// This thread holds the GIL. Any `state` is from the call that took it, and is ours to release.
+    #[inline]
+    unsafe fn held(state: Option<ffi::PyGILState_STATE>) -> Self {
         let mut exception = [ptr::null_mut(); 3];
         // SAFETY: the GIL is held.
         if !unsafe { ffi::PyErr_Occurred() }.is_null() {

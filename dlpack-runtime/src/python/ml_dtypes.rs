@@ -26,8 +26,10 @@ pub(super) fn wrap<'py>(tensor: Bound<'py, Tensor>) -> PyResult<Bound<'py, PyAny
         if_not_installed(py, cause, message)
     })?;
     let scalar = module.getattr_opt(dtype.to_string())?.ok_or_else(|| lacking(descriptor))?;
-    // SAFETY: the tensor is on the host, and the letter was chosen by the width of its elements.
-    unsafe { api.wrap(tensor, letter) }?.call_method1("view", (scalar,))
+    // SAFETY: the tensor owns the memory and is on the host, and the letter was chosen by the width of
+    // its elements.
+    unsafe { api.wrap(descriptor, letter, tensor.clone().into_any()) }?
+        .call_method1("view", (scalar,))
 }
 
 /// The letter of the unsigned integer that is as wide as an element, if `ml_dtypes` may have the

@@ -184,7 +184,7 @@ impl Label {
     /// What is `known` of the axes that are laid over flat storage. Any other has its own shape.
     fn outer_sizes(&self, known: &Sizes<'_>) -> Result<Vec<Option<i64>>, Error> {
         let (Self { name, own, signature }, mut sizes) = (self, Vec::new());
-        for axis in signature.axes().into_iter().filter(|_| signature.lays_out) {
+        for &axis in signature.axes().iter().filter(|_| signature.lays_out) {
             match axis {
                 Axis::Rest(rest) => {
                     let absent =

@@ -1,5 +1,6 @@
 //! What the matcher says when a tensor does not fit one.
 
+use alloc::borrow::Cow;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use alloc::{format, vec};
@@ -28,10 +29,11 @@ impl<L: AsRef<[Axis]>> fmt::Display for Listed<L> {
 
 impl Signature {
     /// An entry for every axis, the element's included.
-    pub(crate) fn axes(&self) -> Vec<Axis> {
+    #[inline]
+    pub(crate) fn axes(&self) -> Cow<'static, [Axis]> {
         let element = self.element.sizes().iter().map(|&size| Axis::Fixed(size as i64));
         let outer = match (self.shape, self.rank) {
-            (Some(list), _) if !self.omits_element => return list.to_vec(),
+            (Some(list), _) if !self.omits_element => return list.into(),
             (Some(list), _) => list.to_vec(),
             (None, Some(rank)) => vec![Axis::Any; rank.saturating_sub(element.len())],
             (None, None) => vec![Axis::Rest("")],
@@ -48,7 +50,8 @@ impl Signature {
         rest: Option<&[i64]>,
         got: &[i64],
     ) -> Error {
-        let filled = self.axes().into_iter().flat_map(|axis| match (axis, rest) {
+        let axes = self.axes();
+        let filled = axes.iter().flat_map(|&axis| match (axis, rest) {
             (Axis::Rest(_), Some(rest)) => rest.iter().copied().map(Axis::Fixed).collect(),
             _ => vec![axis.value(names).map_or(axis, Axis::Fixed)],
         });

@@ -15,7 +15,7 @@ mod text;
 
 pub use formula::Operator;
 pub(crate) use messages::Listed;
-pub use sizes::Sizes;
+pub use sizes::{Shape, Sizes};
 pub use text::Text;
 
 use crate::ffi::DLDeviceType;

@@ -7,6 +7,10 @@ use core::fmt;
 
 use super::{Axis, Listed, Signature};
 use crate::error::{Error, ErrorKind};
+use crate::value::ShortList;
+
+/// The sizes of one tensor, or of a few `..batch`es.
+pub type Shape = ShortList<i64, 8>;
 
 /// The value of each name so far, and who gave it, so that a refusal can name both sides.
 ///
@@ -16,15 +20,26 @@ pub struct Sizes<'p> {
     /// What stands before every member's name, in a nested record.
     prefix: &'p str,
     /// By slot.
-    names: Vec<Option<(i64, &'static str)>>,
-    /// Each `..batch`: its name, its sizes, and who gave them.
-    rests: Vec<(&'static str, Vec<i64>, &'static str)>,
+    names: ShortList<Option<(i64, &'static str)>, 6>,
+    rests: ShortList<Rest, 1>,
+    /// The sizes of all the `rests`, end to end.
+    rest_sizes: Shape,
     /// The formulas whose names were not all bound when they were met, with the size and the tensor.
     waiting: Vec<(&'static Axis, i64, &'static str)>,
 }
 
+/// A `..batch` that has been bound.
+#[derive(Clone, Copy, Default)]
+struct Rest {
+    name: &'static str,
+    by: &'static str,
+    start: usize,
+    end: usize,
+}
+
 impl<'p> Sizes<'p> {
     /// No sizes yet. Messages put `prefix` before each tensor's name.
+    #[inline]
     pub fn new(prefix: &'p str) -> Self {
         Self { prefix, ..Self::default() }
     }
@@ -43,8 +58,14 @@ impl<'p> Sizes<'p> {
         if values.iter().any(|&value| value < 0) {
             return Err(self.negative(name, format_args!("{values:?}")));
         }
-        self.rests.push((name, values.into(), name));
+        self.put_rest(name, values, name);
         Ok(())
+    }
+
+    /// Whether nothing has been given a value.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.names.is_empty() && self.rests.is_empty() && self.waiting.is_empty()
     }
 
     /// The value of a name, if anything has given it one.
@@ -55,7 +76,7 @@ impl<'p> Sizes<'p> {
 
     /// The sizes of a `..name`, if anything has given them.
     pub fn rest(&self, name: &str) -> Option<&[i64]> {
-        self.rests.iter().find(|(known, ..)| *known == name).map(|(_, sizes, _)| &sizes[..])
+        self.find_rest(name).map(|(sizes, _)| sizes)
     }
 
     /// Checks the shape of the tensor `who` against the list of its signature, and binds the names.
@@ -65,26 +86,13 @@ impl<'p> Sizes<'p> {
         signature: &Signature,
         shape: &[i64],
     ) -> Result<(), Error> {
-        let (list, mut conflict) = (signature.shape.unwrap_or_default(), None);
-        // What the list demands by itself is said first.
-        if let Err(kind) = signature.match_shape(shape, |_, _| true) {
-            let (prefix, expected) = (self.prefix, Listed(signature.axes()));
-            let message =
-                format!("`{prefix}{who}` should have the shape {expected}, but has {shape:?}");
-            return Err(Error::new(kind, message));
-        }
+        let (list, mut last) = (signature.shape.unwrap_or_default(), (0, 0));
         let outcome = signature.match_shape(shape, |slot, size| {
-            let agrees = self.put(slot, size, who) == size;
-            conflict = (!agrees).then_some((slot, size));
-            agrees
+            last = (slot, size);
+            self.put(slot, size, who) == size
         });
-        if let (Err(_), Some((slot, size))) = (outcome, conflict) {
-            let mut names = list.iter().filter_map(|axis| match *axis {
-                Axis::Name(name, own) if own == slot => Some(name),
-                _ => None,
-            });
-            let name = names.next().unwrap_or_default();
-            return Err(self.conflict(who, name, size, self.origin(name, slot)));
+        if outcome.is_err() {
+            return Err(self.mismatch(who, signature, shape, last));
         }
         for (entry, axis) in list.iter().enumerate() {
             match *axis {
@@ -101,6 +109,7 @@ impl<'p> Sizes<'p> {
     }
 
     /// Checks the formulas that had to wait. One whose names only absent tensors bind is not checked.
+    #[inline]
     pub fn finish(&self) -> Result<(), Error> {
         self.waiting.iter().try_for_each(|&(formula, size, who)| {
             match self.value(who, formula)? {
@@ -120,24 +129,22 @@ impl<'p> Sizes<'p> {
 
     /// The value of an entry of the list of `who`, or `None` if it is `_` or lacks a name's value.
     pub fn value(&self, who: &str, axis: &Axis) -> Result<Option<i64>, Error> {
-        let fault = match axis.evaluate(&|slot| self.get(slot)) {
-            Ok(Some(value @ ..0)) => format!("is {value}"),
-            Ok(value) => return Ok(value),
-            Err(fault) => fault.into(),
-        };
-        let (prefix, origins) = (self.prefix, self.origins(&[*axis]));
-        let message =
-            format!("`{prefix}{who}` has a size of {axis}, which {fault} where {origins}");
-        Err(Error::new(ErrorKind::Shape, message))
+        match axis.evaluate(&|slot| self.get(slot)) {
+            Ok(Some(value @ ..0)) => Err(self.no_size(who, axis, format_args!("is {value}"))),
+            Ok(value) => Ok(value),
+            Err(fault) => Err(self.no_size(who, axis, fault)),
+        }
     }
 
     /// The whole shape that the list of `who` gives, or `None` if some size is not known.
-    pub fn shape_of(&self, who: &str, signature: &Signature) -> Result<Option<Vec<i64>>, Error> {
-        let mut shape = Vec::new();
-        for axis in signature.axes() {
-            let is_known = match axis {
+    #[inline]
+    pub fn shape_of(&self, who: &str, signature: &Signature) -> Result<Option<Shape>, Error> {
+        let mut shape = Shape::default();
+        for axis in signature.axes().iter() {
+            let is_known = match *axis {
+                Axis::Name(_, slot) => self.get(slot).map(|size| shape.push(size)),
                 Axis::Rest(name) => self.rest(name).map(|rest| shape.extend(rest)),
-                _ => self.value(who, &axis)?.map(|size| shape.push(size)),
+                _ => self.value(who, axis)?.map(|size| shape.push(size)),
             };
             let Some(()) = is_known else { return Ok(None) };
         }
@@ -147,10 +154,22 @@ impl<'p> Sizes<'p> {
     /// Gives a name its first value, and returns that.
     #[inline]
     fn put(&mut self, slot: usize, value: i64, who: &'static str) -> i64 {
-        if self.names.len() <= slot {
-            self.names.resize(slot + 1, None);
+        while self.names.len() <= slot {
+            self.names.push(None);
         }
         self.names[slot].get_or_insert((value, who)).0
+    }
+
+    fn put_rest(&mut self, name: &'static str, sizes: &[i64], by: &'static str) {
+        let start = self.rest_sizes.len();
+        self.rest_sizes.extend(sizes);
+        self.rests.push(Rest { name, by, start, end: start + sizes.len() });
+    }
+
+    /// The sizes of a `..name`, and who gave them.
+    fn find_rest(&self, name: &str) -> Option<(&[i64], &'static str)> {
+        let rest = self.rests.iter().find(|rest| rest.name == name)?;
+        Some((&self.rest_sizes[rest.start..rest.end], rest.by))
     }
 
     fn bind_rest(
@@ -159,10 +178,10 @@ impl<'p> Sizes<'p> {
         name: &'static str,
         sizes: &[i64],
     ) -> Result<(), Error> {
-        match self.rests.iter().find(|(known, ..)| *known == name) {
-            None => self.rests.push((name, sizes.into(), who)),
-            Some((_, known, _)) if known == sizes => {}
-            Some((_, known, by)) => {
+        match self.find_rest(name) {
+            None => self.put_rest(name, sizes, who),
+            Some((known, _)) if known == sizes => {}
+            Some((known, by)) => {
                 let origin = self.given(name, format_args!("{known:?}"), by);
                 return Err(self.conflict(who, name, format_args!("{sizes:?}"), origin));
             }
@@ -208,12 +227,45 @@ impl<'p> Sizes<'p> {
         };
         for entry in entries {
             entry.for_each_name(&mut |name, slot| note(self.origin(name, slot)));
-            let is_entry = |known: &str| matches!(entry, Axis::Rest(name) if *name == known);
-            if let Some((name, sizes, by)) = self.rests.iter().find(|(known, ..)| is_entry(known)) {
+            let Axis::Rest(name) = entry else { continue };
+            if let Some((sizes, by)) = self.find_rest(name) {
                 note(self.given(name, format_args!("{sizes:?}"), by));
             }
         }
         origins.join(" and ")
+    }
+
+    /// Why a shape did not match. What the list demands by itself is said first. Otherwise the match
+    /// stopped at the name in `slot`.
+    #[cold]
+    fn mismatch(
+        &self,
+        who: &str,
+        signature: &Signature,
+        shape: &[i64],
+        (slot, size): (usize, i64),
+    ) -> Error {
+        let axes = signature.axes();
+        if let Err(kind) = signature.match_shape(shape, |_, _| true) {
+            let (prefix, expected) = (self.prefix, Listed(axes));
+            let message =
+                format!("`{prefix}{who}` should have the shape {expected}, but has {shape:?}");
+            return Error::new(kind, message);
+        }
+        let mut names = axes.iter().filter_map(|axis| match *axis {
+            Axis::Name(name, own) if own == slot => Some(name),
+            _ => None,
+        });
+        let name = names.next().unwrap_or_default();
+        self.conflict(who, name, size, self.origin(name, slot))
+    }
+
+    #[cold]
+    fn no_size(&self, who: &str, axis: &Axis, fault: impl fmt::Display) -> Error {
+        let (prefix, origins) = (self.prefix, self.origins(&[*axis]));
+        let message =
+            format!("`{prefix}{who}` has a size of {axis}, which {fault} where {origins}");
+        Error::new(ErrorKind::Shape, message)
     }
 
     #[cold]

@@ -15,9 +15,12 @@ pub(crate) struct RawBuffer {
     len: usize,
     /// The CPU, or the device that pinned or manages adopted memory.
     device: Device,
-    writable: bool,
+    writable: Flag,
     owner: Owner,
 }
+
+/// A `bool` that fills a word. With padding in a buffer, each move of one would stall the processor.
+type Flag = usize;
 
 // SAFETY: the elements are `Send + Sync`, the buffer lends them by Rust's rules, and an `Owner` is `Send`.
 unsafe impl Send for RawBuffer {}
@@ -35,7 +38,7 @@ impl RawBuffer {
         writable: bool,
         owner: Owner,
     ) -> Self {
-        Self { start: slice.cast(), len: slice.len(), device, writable, owner }
+        Self { start: slice.cast(), len: slice.len(), device, writable: writable.into(), owner }
     }
 
     #[inline]
@@ -44,7 +47,7 @@ impl RawBuffer {
             start: NonNull::<T>::dangling().cast(),
             len: 0,
             device: Device::CPU,
-            writable: true,
+            writable: 1,
             owner: Owner::NONE,
         }
     }
@@ -53,7 +56,7 @@ impl RawBuffer {
     pub(super) fn from_vec<T: Element>(vec: Vec<T>) -> Self {
         let len = vec.len();
         let (allocation, start) = Allocation::from_vec(vec);
-        Self { start, len, device: Device::CPU, writable: true, owner: Owner::heap(allocation) }
+        Self { start, len, device: Device::CPU, writable: 1, owner: Owner::heap(allocation) }
     }
 
     /// Allocates `len` elements, aligned to 256 bytes.
@@ -67,7 +70,7 @@ impl RawBuffer {
         let bytes =
             bytes.ok_or_else(|| Allocation::failed(len as u128 * size_of::<T>() as u128))?;
         let (allocation, start) = Allocation::aligned(bytes, align_of::<T>(), zeroed)?;
-        Ok(Self { start, len, device: Device::CPU, writable: true, owner: Owner::heap(allocation) })
+        Ok(Self { start, len, device: Device::CPU, writable: 1, owner: Owner::heap(allocation) })
     }
 
     /// Copies a slice, and panics if there is no room.
@@ -96,11 +99,12 @@ impl RawBuffer {
     /// Gives up the right to write to memory that Rust did not allocate.
     #[inline]
     pub(super) fn freeze_if_adopted(&mut self) {
-        self.writable &= self.owner.is_heap() || self.len == 0;
+        self.writable &= Flag::from(self.owner.is_heap() || self.len == 0);
     }
 
+    #[inline]
     pub(crate) fn is_writable(&self) -> bool {
-        self.writable
+        self.writable != 0
     }
 
     #[inline]
@@ -129,7 +133,7 @@ impl RawBuffer {
             Region::new(
                 self.place::<T>(),
                 ElementType::of::<T>(),
-                self.writable,
+                self.is_writable(),
                 Link::Exclusive(self),
             )
         }

@@ -172,6 +172,7 @@ impl ManagedTensor {
 }
 
 impl Lender for ManagedTensor {
+    #[inline]
     fn owner(&self) -> &Owner {
         &self.owner
     }

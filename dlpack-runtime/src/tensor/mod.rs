@@ -52,5 +52,5 @@ pub use managed::ManagedTensor;
 pub(crate) use owner::{CustomOwner, Lender, Owner};
 pub(crate) use staged::Staged;
 #[cfg(feature = "std")]
-pub(crate) use teardown::DropQueue;
+pub(crate) use teardown::{DropQueue, run as drop_in_turn};
 pub use view::{TensorView, TensorViewMut};

@@ -11,6 +11,7 @@ use super::owner::Owner;
 use super::teardown;
 use crate::error::{Error, Rejected, Remedy, error, out_of_line};
 use crate::ffi::{DLManagedTensor, DLManagedTensorVersioned, DLPACK_MAJOR_VERSION, DLPackVersion};
+use crate::value::Device;
 
 impl ManagedTensor {
     /// Takes over a versioned tensor. If that fails, its deleter has been called.
@@ -62,6 +63,35 @@ impl ManagedTensor {
         let descriptor = unsafe { Descriptor::read(dl_tensor, Some(flags)) }?;
         // SAFETY: the caller vouches that the tensor covers its memory until the deleter runs.
         Ok(unsafe { Self::from_parts(descriptor, owner) })
+    }
+
+    /// The quick way to what [`from_raw`](Self::from_raw) gives, for a contiguous tensor on the CPU with
+    /// no flag set. It leaves any other to the caller.
+    ///
+    /// # Safety
+    ///
+    /// As for [`from_raw`](Self::from_raw).
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) unsafe fn from_raw_usual(pointer: *mut DLManagedTensorVersioned) -> Option<Self> {
+        let tensor = NonNull::new(pointer)?;
+        // SAFETY: the version is at the same place in every version.
+        if unsafe { (*pointer).version.major } != DLPACK_MAJOR_VERSION {
+            return None;
+        }
+        // SAFETY: with this major version the whole struct is ours to read.
+        let DLManagedTensorVersioned { flags, deleter, ref dl_tensor, .. } =
+            *unsafe { tensor.as_ref() };
+        if flags != 0 || Device::from(dl_tensor.device) != Device::CPU {
+            return None;
+        }
+        // SAFETY: a DLPack tensor's shape and strides are null or have `ndim` values.
+        let descriptor = unsafe { Descriptor::read_usual(dl_tensor) }?;
+        // SAFETY: these are its producer's flags.
+        let descriptor = unsafe { descriptor.with_flags(Some(0)) };
+        // SAFETY: the caller gives up the tensor, and vouches for its deleter.
+        let owner = unsafe { Owner::foreign(tensor, deleter, Some(0)) };
+        // SAFETY: the caller vouches that the tensor covers its memory until the deleter runs.
+        Some(unsafe { Self::from_parts(descriptor, owner) })
     }
 
     /// Takes over a legacy tensor. If that fails, its deleter has been called.

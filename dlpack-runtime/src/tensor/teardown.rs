@@ -4,7 +4,7 @@
 ///
 /// Without `std` there is nowhere to count the depth, and a panic aborts at the `extern "C"` boundary.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn run(drop: impl FnOnce() + 'static) {
+pub(crate) fn run(drop: impl FnOnce() + 'static) {
     #[cfg(feature = "std")]
     DropQueue::run(&queue::OWNERS, drop);
     #[cfg(not(feature = "std"))]

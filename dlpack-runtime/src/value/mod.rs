@@ -8,6 +8,7 @@ mod extent;
 mod layout;
 #[cfg(test)]
 pub(crate) mod samples;
+mod short_list;
 mod stream;
 
 pub(crate) use axes::{Axes, MAX_RANK, Snapshot};
@@ -16,4 +17,5 @@ pub use dtype::DataType;
 pub use element::{Element, ElementAxes, ElementType};
 pub(crate) use extent::too_large;
 pub use layout::{Layout, Order};
+pub use short_list::ShortList;
 pub use stream::Stream;

@@ -1,5 +1,7 @@
 """Tensors under PyTorch's modes and transforms, and those with no plain memory."""
 
+import sys
+
 import probe
 import pytest
 import torch
@@ -196,3 +198,19 @@ def test_the_hazard_of_tracing():
     traced_with, later = torch.ones(2), torch.ones(2) * 5
     assert make_fx(through_rust)(traced_with)(later).tolist() == [-1, -1]
     assert make_fx(lambda x: operator(x))(traced_with)(later).tolist() == [-5, -5]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only there is the library found")
+def test_the_negative_bit_of_a_plain_tensor_is_read_with_no_call_into_python():
+    class Recorder(torch.overrides.TorchFunctionMode):
+        def __torch_function__(self, function, types, args=(), kwargs=None):
+            called.append(function.__name__)
+            return function(*args, **kwargs or {})
+
+    plain, negative, called = torch.ones(2), torch.ones(2)._neg_view(), []
+    with Recorder():
+        assert not plain.is_neg()
+        probe.read(plain)
+        with pytest.raises(BufferError, match="resolve_neg"):
+            probe.read(negative)
+    assert called.count("is_neg") == 1

@@ -5,15 +5,14 @@
 
 use core::ffi::CStr;
 use core::ptr::NonNull;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use pyo3::prelude::*;
-use pyo3::sync::PyOnceLock;
 use pyo3::types::PyCapsule;
 
 use super::spans::Span;
 use super::table::{Entry, Table};
-use crate::python::once::{interpreter_dictionary, remember};
+use crate::python::once::interpreter_dictionary;
 
 /// Both the dictionary key and the capsule's name.
 const NAME: &CStr = c"dlpack_runtime.claims";
@@ -56,11 +55,19 @@ extern "C" fn release(span: Span, exclusive: bool) {
     lock().remove(Entry { span, exclusive });
 }
 
+/// No Python code runs while it is set, so no thread can wait for it with the GIL that another needs.
+static SHARED: OnceLock<&'static Registry> = OnceLock::new();
+
 impl Registry {
     #[inline]
     pub(in crate::python) fn get(py: Python<'_>) -> PyResult<&'static Self> {
-        static SHARED: PyOnceLock<&'static Registry> = PyOnceLock::new();
-        remember(py, &SHARED, || Self::find_or_publish(py)).copied()
+        Self::found().map_or_else(|| Self::find_or_publish(py), Ok)
+    }
+
+    /// The table, on any thread, once [`get`](Self::get) has found it.
+    #[inline]
+    pub(in crate::python) fn found() -> Option<&'static Self> {
+        SHARED.get().copied()
     }
 
     #[cold]
@@ -75,6 +82,6 @@ impl Registry {
         let registry = unsafe { first.cast::<Self>().as_ref() };
         #[cfg(feature = "function")]
         let _ = crate::function::CLAIMS.set(registry);
-        Ok(registry)
+        Ok(SHARED.get_or_init(|| registry))
     }
 }

@@ -40,7 +40,16 @@ impl Table {
     /// Makes exclusive a claim that `share` gave, unless another claim overlaps it.
     #[inline]
     pub(super) fn upgrade(&mut self, span: Span) -> bool {
-        if !self.remove(Entry { span, exclusive: false }) {
+        let shared = Entry { span, exclusive: false };
+        // Usually it is the last claim that was taken, and can change where it is.
+        if let Some((last, others)) = self.recent[..self.len].split_last_mut() {
+            if *last == shared {
+                last.exclusive = !others.iter().any(|entry| entry.span.overlaps(span))
+                    && !self.shared.overlaps(span);
+                return last.exclusive;
+            }
+        }
+        if !self.remove(shared) {
             return false;
         }
         // No exclusive claim overlaps: `share` saw none, and the shared claim has kept them out.
@@ -67,7 +76,9 @@ impl Table {
             return self.tree(entry).remove(entry.span);
         };
         self.len -= 1;
-        self.recent[index] = self.recent[self.len];
+        if index != self.len {
+            self.recent[index] = self.recent[self.len];
+        }
         true
     }
 

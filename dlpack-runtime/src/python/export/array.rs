@@ -37,8 +37,8 @@ pub(super) fn share<'py>(tensor: &Bound<'py, Tensor>) -> PyResult<Bound<'py, PyA
     })?;
     match (format::letter_of(descriptor.dtype()), api) {
         (Some(letter), Some(api)) => {
-            // SAFETY: the tensor is on the host, and this is its dtype's letter.
-            unsafe { api.wrap(tensor.clone(), letter) }
+            // SAFETY: the tensor owns the memory and is on the host, and this is its dtype's letter.
+            unsafe { api.wrap(descriptor, letter, tensor.clone().into_any()) }
         }
         (Some(_), None) => {
             py.import("numpy")?.call_method1("asarray", (PyMemoryView::from(tensor)?,))

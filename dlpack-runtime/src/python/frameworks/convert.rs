@@ -26,11 +26,9 @@ pub(super) fn numpy(py: Python<'_>, shared: Arc<Shared>) -> PyResult<Bound<'_, P
     let letter = format::letter_of(shared.descriptor().dtype());
     let tensor = Tensor::new(py, shared)?;
     let Some(letter) = letter else { return ml_dtypes::wrap(tensor) };
-    match numpy::Api::get(py)? {
-        // SAFETY: the tensor is on the host by now, and this is its dtype's letter.
-        Some(api) => unsafe { api.wrap(tensor, letter) },
-        None => from_dlpack("numpy", tensor.as_any()),
-    }
+    let Some(api) = numpy::Api::get(py)? else { return from_dlpack("numpy", tensor.as_any()) };
+    // SAFETY: the tensor owns the memory and is on the host by now, and this is its dtype's letter.
+    unsafe { api.wrap(tensor.get().shared().descriptor(), letter, tensor.clone().into_any()) }
 }
 
 /// PyTorch ignores the read-only flag, and some versions abort on negative strides.

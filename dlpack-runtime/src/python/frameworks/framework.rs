@@ -13,6 +13,7 @@ use crate::DataType;
 use crate::error::{Error, error};
 use crate::python::Tensor;
 use crate::python::export::Shared;
+use crate::python::numpy::Api;
 use crate::python::route::{Kind, Library, Route};
 
 const NAMES: [(&str, Option<Library>); 6] = [
@@ -81,7 +82,10 @@ impl Framework {
     /// As `of`, but `None` for an object that belongs to none of the five.
     #[inline]
     pub(crate) fn find(object: &Bound<'_, PyAny>) -> PyResult<Option<Self>> {
-        Self::search(object, &mut Vec::new())
+        match Api::loaded(object.py()).is_some_and(|api| api.is_exact(object)) {
+            true => Ok(Some(Self::NUMPY)),
+            false => Self::search(object, &mut Vec::new()),
+        }
     }
 
     /// `around` has the address of each mapping that `object` lies in, as one may contain itself.
@@ -120,6 +124,7 @@ impl Framework {
     }
 
     /// Whether its arrays keep a dtype as it is.
+    #[inline]
     pub(in crate::python) fn keeps(self, py: Python<'_>, dtype: DataType) -> PyResult<bool> {
         Ok(self.library != Some(Library::Jax) || convert::jax_keeps(py, dtype)?)
     }

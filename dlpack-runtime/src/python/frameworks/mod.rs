@@ -6,7 +6,7 @@ mod framework;
 use pyo3::prelude::*;
 
 pub use self::framework::Framework;
-use super::export::Shared;
+use super::export::{Shared, Usual};
 use super::route::Library;
 use crate::IntoDlpack;
 use crate::signature::Signature;
@@ -32,7 +32,13 @@ impl<T: IntoDlpack> IntoArrays for T {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn into_arrays(self, py: Python<'_>, framework: Framework) -> PyResult<Bound<'_, PyAny>> {
-        framework.give(py, Shared::new(py, self.into_dlpack()?)?)
+        let tensor = self.into_dlpack()?;
+        let usual = if framework == Framework::NUMPY { Usual::of(py, &tensor) } else { None };
+        match usual {
+            // SAFETY: it was made from this tensor.
+            Some(usual) => unsafe { usual.into_ndarray(py, tensor) },
+            None => framework.give(py, Shared::new(py, tensor)?),
+        }
     }
 }
 

@@ -3,32 +3,32 @@
 
 mod array;
 mod devices;
+mod general;
 pub(crate) mod jax;
 mod outline;
+mod receipts;
 mod symbols;
 mod torch;
+mod usual;
 mod values;
 
+use alloc::boxed::Box;
 use alloc::format;
 use alloc::vec::Vec;
 use std::panic::resume_unwind;
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyComplex, PyFloat, PyInt, PyList, PyTuple};
+use pyo3::types::PyTuple;
 
 pub use self::array::{Array, Then};
+use self::general::GeneralCall;
 pub use self::torch::{Operator, Required, torch_op};
+use self::usual::{Room, UsualCall};
 pub use self::values::{Later, Passed, later, tuple};
-use super::import::{Receipt, import_tensor};
-use super::once::remember;
-use super::route::{Kind, Library};
 use super::{Framework, errors};
-use crate::error::{Error, error};
-use crate::function::{Argument, Arguments, Call, CallError, Function, Parameter};
+use crate::function::{Arguments, CallError, Function, Parameter};
 use crate::signature::Sizes;
-use crate::value::DataType;
 
 /// What the caller passed for a parameter, unless it passed nothing.
 type Object<'a, 'py> = Option<&'a Bound<'py, PyAny>>;
@@ -37,194 +37,104 @@ type Object<'a, 'py> = Option<&'a Bound<'py, PyAny>>;
 pub struct PythonCall<'a, 'py> {
     py: Python<'py>,
     function: &'static Function,
-    call: Call,
-    imports: Imports<'a, 'py>,
     /// Every argument that could have a framework, in the order of the parameters.
     objects: &'a [Object<'a, 'py>],
-    /// The outputs that a framework allocated, by their places among the tensors.
-    allocated: Vec<(usize, Bound<'py, PyAny>)>,
+    way: Way<'a, 'py>,
 }
 
-/// The tensors of a call. If it is refused, each bare capsule among them can be used again.
-struct Imports<'a, 'py> {
-    objects: &'a [Object<'a, 'py>],
-    arguments: Vec<Argument>,
-    receipts: Vec<(&'a Bound<'py, PyAny>, Receipt)>,
-}
-
-impl Drop for Imports<'_, '_> {
-    fn drop(&mut self) {
-        self.arguments.clear();
-        self.receipts.drain(..).for_each(|(capsule, receipt)| receipt.give_back(capsule));
-    }
+enum Way<'a, 'py> {
+    Usual(UsualCall<'a, 'py>),
+    General(Box<GeneralCall<'a, 'py>>),
 }
 
 impl<'a, 'py> PythonCall<'a, 'py> {
-    /// `tensors` has what was passed for each of the function's tensor parameters.
-    pub fn new(
+    /// `tensors` has what was passed for each of the function's tensor parameters, and `sizes` has those
+    /// that were passed as numbers.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn new<const N: usize>(
         py: Python<'py>,
         function: &'static Function,
-        tensors: &'a [Object<'a, 'py>],
+        tensors: &'a [Object<'a, 'py>; N],
         objects: &'a [Object<'a, 'py>],
-        sizes: Sizes<'static>,
+        sizes: &Sizes<'static>,
+        room: &'a mut Room<'py, N>,
     ) -> PyResult<Self> {
-        let parameters = function.first_instance()?;
-        let arguments = Vec::with_capacity(parameters.len());
-        let mut imports = Imports { objects: tensors, arguments, receipts: Vec::new() };
-        for (k, parameter) in parameters.iter().enumerate() {
-            let argument = match tensors.get(k).copied().flatten() {
-                Some(object) => imports
-                    .import(object, parameter)
-                    .map_err(|error| blame(py, function, parameter, error))?,
-                None => Argument::default(),
-            };
-            imports.arguments.push(argument);
-        }
-        let allocates = |(parameter, argument): (&Parameter, &Argument)| {
-            parameter.is_output && argument.tensor.is_none()
+        // Any other argument might ask for the outputs in another framework.
+        let usual = match objects.len() == N {
+            true => UsualCall::new(py, function, tensors, sizes, room)?,
+            false => None,
         };
-        let framework = match parameters.iter().zip(&imports.arguments).any(allocates) {
-            true => framework_of(objects)?,
-            false => Framework::NUMPY,
+        let way = match usual {
+            Some(call) => Way::Usual(call),
+            None => Way::General(GeneralCall::new(py, function, tensors, objects, sizes)?),
         };
-        let is_wide_kept = framework.keeps(py, DataType::I64)?;
-        let holds = |dtype: DataType| is_wide_kept || !dtype.is_64_bit();
-        let call = Call::new(function, &imports.arguments, sizes, &holds)
-            .map_err(|error| function.refusal(error))?;
-        let mut this = Self { py, function, call, imports, objects, allocated: Vec::new() };
-        this.follow_the_callers_stream()?;
-        this.allocate_outputs(&holds)?;
-        Ok(this)
+        Ok(Self { py, function, objects, way })
     }
 
     /// Runs `body` with the GIL released.
+    #[inline]
     pub fn run<R: Send>(
         &mut self,
         body: impl FnOnce(Arguments<'_>) -> Result<R, CallError> + Send,
     ) -> PyResult<R> {
-        let (call, arguments) = (&self.call, &mut self.imports.arguments);
-        let outcome = self.py.detach(|| call.run(arguments, body));
-        if !matches!(outcome, Err(CallError::Refused(_))) {
-            self.imports.receipts.clear();
-            self.raise_versions()?;
-        }
-        outcome.map_err(|error| match error {
-            CallError::Refused(error) => self.function.refusal(error).into(),
-            CallError::Failed(text) => PyValueError::new_err(text),
-            CallError::Host(error) => match error.downcast::<PyErr>() {
-                Ok(error) => *error,
-                Err(other) => PyValueError::new_err(format!("{other}")),
-            },
-            CallError::Panicked(payload) => resume_unwind(payload),
-        })
+        let outcome = match &mut self.way {
+            Way::Usual(call) => {
+                let arguments = call.arguments();
+                self.py.detach(|| body(arguments))
+            }
+            Way::General(call) => call.run(body)?,
+        };
+        let function = self.function;
+        outcome.map_err(|error| raise(function, error))
     }
 
     /// The result of a function that returns nothing itself: `None`, its one output, or a tuple.
-    pub fn outputs(mut self) -> PyResult<Bound<'py, PyAny>> {
-        let (py, mut outputs) = (self.py, Vec::new());
-        for (k, _) in
-            self.call.parameters().iter().enumerate().filter(|(_, parameter)| parameter.is_output)
-        {
-            let allocated =
-                self.allocated.iter().find(|(index, _)| *index == k).map(|(_, object)| object);
-            let object = self.imports.objects.get(k).copied().flatten().or(allocated);
-            match (object, self.imports.arguments[k].tensor.take()) {
-                (Some(object), _) => outputs.push(object.clone()),
-                (None, Some(tensor)) => outputs.push(framework_of(self.objects)?.wrap(py, tensor)?),
-                (None, None) => {}
+    #[inline]
+    pub fn outputs(&mut self) -> PyResult<Bound<'py, PyAny>> {
+        let parameters = match &self.way {
+            Way::Usual(call) => call.parameters(),
+            Way::General(call) => call.parameters(),
+        };
+        let (py, first) = (self.py, parameters.iter().take_while(|own| !own.is_output).count());
+        let mut output = |k| {
+            let array = match &mut self.way {
+                Way::Usual(call) => call.array(k),
+                Way::General(call) => call.output(k)?,
+            };
+            Ok(array.unwrap_or_else(|| py.None().into_bound(py)))
+        };
+        match parameters.len() - first {
+            0 => Ok(py.None().into_bound(py)),
+            1 => output(first),
+            _ => {
+                let outputs = (first..parameters.len()).map(output);
+                Ok(PyTuple::new(py, outputs.collect::<PyResult<Vec<_>>>()?)?.into_any())
             }
-        }
-        match outputs.len() {
-            0 | 1 => Ok(outputs.pop().unwrap_or_else(|| py.None().into_bound(py))),
-            _ => Ok(PyTuple::new(py, outputs)?.into_any()),
         }
     }
 
     /// The result of a function that returns a value.
     pub fn give(self, value: Later<'_>) -> PyResult<Bound<'py, PyAny>> {
-        let Self { py, objects, imports, .. } = self;
-        drop(imports);
+        let Self { py, objects, way, .. } = self;
+        drop(way);
         value(py, &framework_of(objects)?)
     }
+}
 
-    fn allocate_outputs(&mut self, holds: &dyn Fn(DataType) -> bool) -> PyResult<()> {
-        let (py, function) = (self.py, self.function);
-        let refusal = |error: Error| PyErr::from(function.refusal(error));
-        for output in self.call.missing_outputs(&self.imports.arguments).map_err(refusal)? {
-            let (parameter, dtype) = (output.parameter, output.dtype);
-            if !holds(dtype) {
-                let error =
-                    error!(DataType, "JAX would narrow this {dtype} output: set `jax_enable_x64`");
-                return Err(refusal(parameter.blame(error)));
-            }
-            self.imports.arguments[output.index] =
-                match output.beside.and_then(|k| self.imports.objects[k]) {
-                    None => output.allocate().map_err(refusal)?,
-                    Some(neighbour) => {
-                        let allocate = || -> PyResult<_> {
-                            let object = devices::empty_beside(neighbour, dtype, &output.shape)?;
-                            Ok((import_tensor(&object, parameter.signature, &mut None)?, object))
-                        };
-                        let (tensor, object) =
-                            allocate().map_err(|error| blame(py, function, parameter, error))?;
-                        self.allocated.push((output.index, object));
-                        self.call.supply(&output, tensor).map_err(refusal)?
-                    }
-                };
-        }
-        Ok(())
-    }
-
-    /// Every other tensor on its device will be made ready on the stream of this one.
-    fn follow_the_callers_stream(&mut self) -> PyResult<()> {
-        let Some(k) = self.call.on_device() else { return Ok(()) };
-        match (self.imports.objects[k], &mut self.imports.arguments[k].tensor) {
-            (Some(object), Some(tensor)) => devices::use_current_stream(object, tensor),
-            _ => Ok(()),
-        }
-    }
-
-    /// Tells PyTorch of the tensors that may have been written, so that autograd refuses a backward
-    /// pass that needs their old values.
-    fn raise_versions(&self) -> PyResult<()> {
-        static INCREMENT: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
-        let py = self.py;
-        for (parameter, object) in self.call.parameters().iter().zip(self.imports.objects) {
-            let Some(object) = object.filter(|_| parameter.is_written) else { continue };
-            if Kind::of(object)?.framework == Some(Library::Torch) {
-                let find = || {
-                    Ok(py.import("torch.autograd.graph")?.getattr("increment_version")?.unbind())
-                };
-                remember(py, &INCREMENT, find)?.call1(py, (object,))?;
-            }
-        }
-        Ok(())
+#[cold]
+fn raise(function: &Function, error: CallError) -> PyErr {
+    match error {
+        CallError::Refused(error) => function.refusal(error).into(),
+        CallError::Failed(text) => PyValueError::new_err(text),
+        CallError::Host(error) => match error.downcast::<PyErr>() {
+            Ok(error) => *error,
+            Err(other) => PyValueError::new_err(format!("{other}")),
+        },
+        CallError::Panicked(payload) => resume_unwind(payload),
     }
 }
 
-impl<'a, 'py> Imports<'a, 'py> {
-    #[inline]
-    fn import(
-        &mut self,
-        object: &'a Bound<'py, PyAny>,
-        parameter: &Parameter,
-    ) -> PyResult<Argument> {
-        let mut receipt = None;
-        let tensor = import_tensor(object, parameter.signature, &mut receipt);
-        self.receipts.extend(receipt.map(|receipt| (object, receipt)));
-        Ok(Argument::new(Some(tensor?), !parameter.signature.casts || !is_plain_numbers(object)))
-    }
-}
-
-/// Whether it is a list or a number, whose dtype is NumPy's guess and not its caller's choice.
-fn is_plain_numbers(object: &Bound<'_, PyAny>) -> bool {
-    object.is_instance_of::<PyList>()
-        || object.is_instance_of::<PyTuple>()
-        || object.is_instance_of::<PyInt>()
-        || object.is_exact_instance_of::<PyFloat>()
-        || object.is_exact_instance_of::<PyComplex>()
-}
-
+#[inline]
 fn framework_of(objects: &[Object<'_, '_>]) -> PyResult<Framework> {
     let found = objects.iter().flatten().find_map(|object| Framework::find(object).transpose());
     Ok(found.transpose()?.unwrap_or(Framework::NUMPY))

@@ -79,7 +79,7 @@ impl<'a, 'py> Symbols<'a, 'py> {
     /// The whole shape that the list of an output gives, or `None` if some size is not known.
     pub(super) fn shape_of(&self, output: &Parameter) -> PyResult<Option<Vec<Size<'py>>>> {
         let mut shape = Vec::new();
-        for axis in output.signature.axes() {
+        for &axis in output.signature.axes().iter() {
             let sizes = match axis {
                 Axis::Rest(_) => self.get(axis).map(|(sizes, _)| sizes),
                 _ => self.value(&axis)?.map(|size| [size].into()),
@@ -108,7 +108,7 @@ impl<'a, 'py> Symbols<'a, 'py> {
         let spare = shape.len().checked_sub(axes.len() - rests).filter(|&n| n == 0 || rests != 0);
         let spare = spare.ok_or_else(|| refusal(mismatch(ErrorKind::Rank)))?;
         let (mut entries, mut later) = (Vec::new(), &shape[..]);
-        for &axis in &axes {
+        for &axis in axes.iter() {
             let sizes;
             (sizes, later) = later.split_at(if matches!(axis, Axis::Rest(_)) { spare } else { 1 });
             match (axis, sizes) {

@@ -39,10 +39,18 @@ pub fn extract<T: FromDlpack>(object: &Bound<'_, PyAny>) -> PyResult<T> {
         Ok(into_argument(unsafe { adopt(object, descriptor, ()) }?)?)
     } else if let Some(exchange) = route::plain_torch(object) {
         // SAFETY: `plain_torch` gives the table of the object's own type.
-        Ok(into_argument(unsafe { torch::by_table(object, exchange) }?)?)
+        match unsafe { torch::ask_table(object, exchange) }?.into_usual() {
+            Ok(tensor) => Ok(into_argument(torch::adopt(object, tensor)?)?),
+            Err(answer) => from_answer(object, answer),
+        }
     } else {
         convert(object, import)
     }
+}
+
+#[inline(never)]
+fn from_answer<T: FromDlpack>(object: &Bound<'_, PyAny>, answer: producer::Answer) -> PyResult<T> {
+    Ok(into_argument(torch::adopt_answer(object, answer)?)?)
 }
 
 /// Imports one of several tensors that are checked together. After a refusal, drop them all, and then
@@ -134,7 +142,7 @@ fn import(
     match route {
         Route::Table(exchange) if framework == Some(Library::Torch) => {
             // SAFETY: the route is that of the object's type.
-            unsafe { torch::by_table(object, exchange) }
+            torch::adopt_answer(object, unsafe { torch::ask_table(object, exchange) }?)
         }
         Route::Table(exchange) => {
             // SAFETY: the route is that of the object's type.

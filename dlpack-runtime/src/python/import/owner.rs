@@ -2,7 +2,7 @@
 
 use alloc::boxed::Box;
 use alloc::sync::Arc;
-use core::mem::ManuallyDrop;
+use core::mem::{self, ManuallyDrop};
 use core::ptr::NonNull;
 
 use pyo3::ffi;
@@ -11,7 +11,7 @@ use pyo3::prelude::*;
 use crate::python::claims::{Claim, Registry, Span};
 use crate::python::export::Shared;
 use crate::python::{Tensor, lifecycle};
-use crate::tensor::{CopyRunner, CustomOwner, Descriptor, Owner};
+use crate::tensor::{CopyRunner, CustomOwner, Descriptor, Owner, drop_in_turn};
 use crate::{DeviceOwner, Error, FromDlpack, ManagedTensor, Rejected};
 
 /// What a route holds besides the object. It is dropped with the GIL held.
@@ -77,6 +77,19 @@ impl<S: Resource> CustomOwner for Import<S> {
 
     fn hook(&self) -> Option<&dyn DeviceOwner> {
         self.held.0.hook()
+    }
+
+    /// Most often the caller still has the array, and then nothing is freed and nothing can nest.
+    fn release(mut self: Box<Self>) {
+        self.claim = None;
+        // SAFETY: `held` has a reference to the object.
+        if !mem::needs_drop::<S>() && unsafe { lifecycle::let_go_if_shared(self.held.1.0.as_ptr()) }
+        {
+            // SAFETY: the layouts are the same. The reference is gone, and nothing else needs a drop.
+            drop(unsafe { Box::from_raw(Box::into_raw(self).cast::<ManuallyDrop<Self>>()) });
+        } else {
+            drop_in_turn(move || drop(self));
+        }
     }
 }
 

@@ -2,7 +2,6 @@
 
 use alloc::string::ToString;
 use core::ffi::c_int;
-use core::mem::ManuallyDrop;
 use core::ptr;
 
 use pyo3::exceptions::PyTypeError;
@@ -11,6 +10,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyCapsule, PyDict};
 
 use super::capsule;
+use crate::ffi::DLManagedTensorVersioned;
 use crate::python::errors::refusal;
 use crate::python::protocol::{Streams, VERSION};
 use crate::python::route::Exchange;
@@ -21,36 +21,56 @@ use crate::{Device, ManagedTensor, Stream};
 /// # Safety
 ///
 /// `exchange` is the table of the object's type.
-#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) unsafe fn by_table(
     object: &Bound<'_, PyAny>,
     exchange: Exchange,
 ) -> PyResult<ManagedTensor> {
-    let py = object.py();
-    let mut pointer = ptr::null_mut();
-    // SAFETY: the caller vouches for the table, and the thread is attached.
-    check(py, unsafe { (exchange.from_python)(object.as_ptr().cast(), &mut pointer) })?;
-    // SAFETY: on success the table gives up a versioned tensor. `adopt` keeps its deleter to
-    // threads that hold the GIL.
-    let (descriptor, owner) = unsafe { ManagedTensor::from_raw(pointer) }?.into_parts();
-    let device = descriptor.device();
-    // Dropping the descriptor after a panic would need its address, and so keep it out of registers.
-    let descriptor = ManuallyDrop::new(descriptor);
-    let stream = match device.is_host() {
-        true => Ok(Stream::LEGACY_DEFAULT),
-        false => current_stream(py, exchange, device),
-    };
-    let mut descriptor = ManuallyDrop::into_inner(descriptor);
-    let stream = stream?;
-    // SAFETY: the protocol has the table's tensors ready on the producer's current stream.
-    unsafe { descriptor.set_stream(stream) };
-    // SAFETY: these are the parts of one tensor.
-    Ok(protect_if_copied(unsafe { ManagedTensor::from_parts(descriptor, owner) }))
+    // SAFETY: the caller's promise is the same.
+    unsafe { Answer::of(object, exchange) }?.into_tensor(object.py())
+}
+
+/// The tensor that a table has given up, which leaks unless one of these methods takes it.
+pub(super) struct Answer {
+    pointer: *mut DLManagedTensorVersioned,
+    exchange: Exchange,
+}
+
+impl Answer {
+    /// # Safety
+    ///
+    /// `exchange` is the table of the object's type.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) unsafe fn of(object: &Bound<'_, PyAny>, exchange: Exchange) -> PyResult<Self> {
+        let mut pointer = ptr::null_mut();
+        // SAFETY: the caller vouches for the table, and the thread is attached.
+        check(object.py(), unsafe {
+            (exchange.from_python)(object.as_ptr().cast(), &mut pointer)
+        })?;
+        Ok(Self { pointer, exchange })
+    }
+
+    /// The quick way to what [`into_tensor`](Self::into_tensor) gives, for a plain one on the CPU.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn into_usual(self) -> Result<ManagedTensor, Self> {
+        // SAFETY: as in `into_tensor`. If it is not taken, `self` still has it.
+        unsafe { ManagedTensor::from_raw_usual(self.pointer) }.ok_or(self)
+    }
+
+    #[inline]
+    pub(super) fn into_tensor(self, py: Python<'_>) -> PyResult<ManagedTensor> {
+        // SAFETY: on success a table gives up a versioned tensor. `adopt` keeps its deleter to threads
+        // that hold the GIL.
+        let mut tensor = unsafe { ManagedTensor::from_raw(self.pointer) }?;
+        if !tensor.device().is_host() {
+            let stream = current_stream(py, self.exchange, tensor.device())?;
+            // SAFETY: the protocol has the table's tensors ready on the producer's current stream.
+            unsafe { tensor.set_stream(stream) };
+        }
+        Ok(protect_if_copied(tensor))
+    }
 }
 
 /// It runs the producer's code, and resumes any panic that the producer passes on.
-#[cold]
-#[inline(never)]
 fn current_stream(py: Python<'_>, exchange: Exchange, device: Device) -> PyResult<Stream> {
     if Streams::of(device).is_none() {
         return Ok(Stream::LEGACY_DEFAULT);

@@ -28,25 +28,33 @@ impl Descriptor {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) unsafe fn read(raw: &DLTensor, flags: Option<u64>) -> Result<Self, Error> {
         // SAFETY: the caller's promise is the same.
-        let mut descriptor = match unsafe { Self::read_usual(raw) } {
+        let descriptor = match unsafe { Self::read_usual(raw) } {
             Some(descriptor) => descriptor,
             // SAFETY: likewise.
             None => out_of_line(move || unsafe { Self::read_any(raw, flags) })?,
         };
+        // SAFETY: the caller vouches for the flags.
+        Ok(unsafe { descriptor.with_flags(flags) })
+    }
+
+    /// # Safety
+    ///
+    /// It has just been read, and the flags are as for [`read`](Self::read).
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(in crate::tensor) unsafe fn with_flags(mut self, flags: Option<u64>) -> Self {
         // Both ways give these values. Stating them here lets the optimiser drop later tests of them.
-        (descriptor.private_gaps, descriptor.synchronized) = (false, false);
-        descriptor.stream = Stream::LEGACY_DEFAULT;
-        descriptor.legacy = flags.is_none();
-        descriptor.read_only =
-            flags.is_none_or(|flags| flags & ffi::DLPACK_FLAG_BITMASK_READ_ONLY != 0);
-        Ok(descriptor)
+        (self.private_gaps, self.synchronized) = (false, false);
+        self.stream = Stream::LEGACY_DEFAULT;
+        self.legacy = flags.is_none();
+        self.read_only = flags.is_none_or(|flags| flags & ffi::DLPACK_FLAG_BITMASK_READ_ONLY != 0);
+        self
     }
 
     /// # Safety
     ///
     /// As for [`read`](Self::read).
     #[cfg_attr(not(debug_assertions), inline(always))]
-    unsafe fn read_usual(raw: &DLTensor) -> Option<Self> {
+    pub(in crate::tensor) unsafe fn read_usual(raw: &DLTensor) -> Option<Self> {
         let DLTensor { data, device, ndim, dtype, shape, strides, byte_offset } = *raw;
         if shape.is_null() || data.is_null() {
             return None;
@@ -55,19 +63,22 @@ impl Descriptor {
         if first.addr() < data.addr() {
             return None;
         }
-        let layout = Layout::usual(
-            ndim as u32 as usize,
-            #[cfg_attr(not(debug_assertions), inline(always))]
-            |k, packed| {
-                // SAFETY: `k < ndim`, the pointer is not null, and the caller vouches for `ndim` values.
-                let size = unsafe { shape.wrapping_add(k).read_unaligned() };
-                if strides.is_null() {
-                    return (size, packed);
-                }
-                // SAFETY: likewise for `strides`, which is not null.
-                (size, unsafe { strides.wrapping_add(k).read_unaligned() })
-            },
-        )?;
+        // SAFETY: `k < ndim`, the list is not null, and the caller vouches for `ndim` values.
+        let read = |list: *mut i64, k| unsafe { list.wrapping_add(k).read_unaligned() };
+        // One test of the pointer is quicker than one for each axis.
+        let rank = ndim as u32 as usize;
+        let layout = match strides.is_null() {
+            true => Layout::usual(
+                rank,
+                #[cfg_attr(not(debug_assertions), inline(always))]
+                |k, packed| (read(shape, k), packed),
+            )?,
+            false => Layout::usual(
+                rank,
+                #[cfg_attr(not(debug_assertions), inline(always))]
+                |k, _| (read(shape, k), read(strides, k)),
+            )?,
+        };
         Self::usual(first, device.into(), dtype.into(), layout)
     }
 

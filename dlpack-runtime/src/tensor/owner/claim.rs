@@ -33,10 +33,18 @@ impl Owner {
     /// Makes the claim on the memory exclusive, if there is one.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn upgrade(&self) -> Result<(), Error> {
-        self.find_custom().map_or(Ok(()), CustomOwner::upgrade)
+        // If this could unwind, the caller's tensor would have to wait in memory for a clean-up.
+        #[expect(improper_ctypes_definitions, reason = "the ABI only says that it cannot unwind")]
+        extern "C" fn upgrade(custom: &dyn CustomOwner) -> Result<(), Error> {
+            custom.upgrade()
+        }
+        match self.find_custom() {
+            Some(custom) => upgrade(custom),
+            None => Ok(()),
+        }
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn is_claimed(&self) -> bool {
         self.find_custom().is_some_and(CustomOwner::is_claimed)
     }

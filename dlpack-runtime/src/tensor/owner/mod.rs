@@ -6,7 +6,7 @@ use alloc::boxed::Box;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::ffi::c_void;
-use core::mem::{self, ManuallyDrop};
+use core::mem::{self, ManuallyDrop, MaybeUninit};
 use core::num::NonZeroUsize;
 use core::panic::{RefUnwindSafe, UnwindSafe};
 use core::ptr::{self, NonNull};
@@ -15,7 +15,7 @@ use core::sync::atomic::{AtomicUsize, Ordering};
 use super::allocation::Allocation;
 use super::teardown;
 use crate::driver::DeviceOwner;
-use crate::error::Error;
+use crate::error::{Error, out_of_line};
 use crate::ffi::{DLManagedTensor, DLManagedTensorVersioned, DLPACK_FLAG_BITMASK_IS_COPIED};
 use crate::value::Axes;
 
@@ -26,15 +26,16 @@ pub(crate) struct Owner {
     ticket: Option<NonZeroUsize>,
 }
 
+// Every field is a whole word, the tag too. A move of odd bytes would stall the processor.
+#[repr(usize)]
 enum OwnerKind {
     Nothing,
-    Heap(#[expect(dead_code, reason = "it is held to be dropped")] Allocation),
+    Heap(Allocation),
     /// A managed tensor of either kind, with its deleter as it was when it came.
     Foreign {
         tensor: NonNull<c_void>,
         deleter: Option<unsafe extern "C" fn(*mut c_void)>,
-        /// The low byte of the header's flags, unless it is a legacy one.
-        flags: Option<u8>,
+        flags: Flags,
     },
     /// An exported Rust value. The head is initialised, and no consumer has its address yet.
     Export(NonNull<ExportHead>),
@@ -43,6 +44,17 @@ enum OwnerKind {
     Shared(Arc<Owner>),
     /// Exported values, and the memory that was moved out of them. They drop in that order.
     Vacated(Box<(Vec<Owner>, Owner)>),
+}
+
+/// The low byte of a header's flags, or a larger number for a legacy header.
+#[derive(Clone, Copy)]
+struct Flags(usize);
+
+impl Flags {
+    #[inline]
+    fn get(self) -> Option<u8> {
+        u8::try_from(self.0).ok()
+    }
 }
 
 /// The start of an export's allocation. The exported value follows it.
@@ -83,6 +95,11 @@ pub(crate) trait CustomOwner: Send + Sync + 'static {
     fn hook(&self) -> Option<&dyn DeviceOwner> {
         None
     }
+
+    /// Drops it. What it holds may own another tensor, so that waits its turn in the queue.
+    fn release(self: Box<Self>) {
+        teardown::run(move || drop(self));
+    }
 }
 
 impl<O: DeviceOwner> CustomOwner for O {
@@ -121,15 +138,29 @@ impl Drop for Owner {
                     unsafe { deleter(tensor.as_ptr()) }
                 }
             }
-            _ => release(mem::replace(&mut self.kind, ManuallyDrop::new(OwnerKind::Nothing))),
+            _ => {
+                // SAFETY: any bytes are `MaybeUninit`s, and the sizes are equal.
+                let [a, b, c, d] = unsafe { mem::transmute_copy::<_, Words>(&self.kind) };
+                // SAFETY: these are the words of `kind`, which is never dropped by itself, and a drop
+                // runs once.
+                unsafe { release(a, b, c, d) }
+            }
         }
     }
 }
 
+/// A kind goes to `release` as words, which travel in registers.
+type Word = MaybeUninit<usize>;
+type Words = [Word; 4];
+
+/// # Safety
+///
+/// The caller gives up the `OwnerKind` whose words these are.
 #[inline(never)]
-#[expect(improper_ctypes_definitions, reason = "the ABI only says that it cannot unwind")]
-extern "C" fn release(kind: ManuallyDrop<OwnerKind>) {
-    match ManuallyDrop::into_inner(kind) {
+unsafe extern "C" fn release(a: Word, b: Word, c: Word, d: Word) {
+    // SAFETY: the caller's promise is the same.
+    match unsafe { mem::transmute::<Words, OwnerKind>([a, b, c, d]) } {
+        OwnerKind::Custom(custom) => custom.release(),
         OwnerKind::Export(head) => {
             // SAFETY: the head of an `Export` is initialised.
             if let Some(deleter) = unsafe { head.as_ref() }.managed.deleter {
@@ -137,14 +168,16 @@ extern "C" fn release(kind: ManuallyDrop<OwnerKind>) {
                 unsafe { deleter(head.as_ptr().cast()) }
             }
         }
-        kind @ OwnerKind::Heap(_) => drop(kind),
+        OwnerKind::Heap(allocation) => drop(allocation),
         // A refused import waits for the other share to end, so only the last may wait in the queue.
-        OwnerKind::Shared(shared) => {
+        OwnerKind::Shared(shared) => out_of_line(move || {
             if let Some(last) = Arc::into_inner(shared) {
                 teardown::run(move || drop(last));
             }
-        }
-        kind => teardown::run(move || drop(kind)),
+        }),
+        OwnerKind::Vacated(vacated) => out_of_line(move || teardown::run(move || drop(vacated))),
+        // The caller has dealt with these.
+        OwnerKind::Nothing | OwnerKind::Foreign { .. } => {}
     }
 }
 
@@ -197,6 +230,7 @@ impl Owner {
                 Option<unsafe extern "C" fn(*mut c_void)>,
             >(deleter)
         };
+        let flags = Flags(flags.map_or(usize::MAX, usize::from));
         Self::new(OwnerKind::Foreign { tensor: tensor.cast(), deleter, flags })
     }
 
@@ -208,7 +242,7 @@ impl Owner {
             // SAFETY: the head of an `Export` is initialised.
             OwnerKind::Export(head) => (head.cast(), unsafe { head.as_ref() }.managed.flags),
             OwnerKind::Foreign { tensor, flags, .. } => {
-                (tensor.cast(), u64::from(flags?) & !DLPACK_FLAG_BITMASK_IS_COPIED)
+                (tensor.cast(), u64::from(flags.get()?) & !DLPACK_FLAG_BITMASK_IS_COPIED)
             }
             _ => return None,
         };
@@ -224,11 +258,12 @@ impl Owner {
     /// Whether it is a foreign tensor that its producer copied for this exchange.
     #[inline]
     pub(crate) fn is_copied(&self) -> bool {
-        let OwnerKind::Foreign { flags: Some(flags), .. } = *self.kind else { return false };
-        u64::from(flags) & DLPACK_FLAG_BITMASK_IS_COPIED != 0
+        let OwnerKind::Foreign { flags, .. } = *self.kind else { return false };
+        flags.get().is_some_and(|flags| u64::from(flags) & DLPACK_FLAG_BITMASK_IS_COPIED != 0)
     }
 
     /// The address of a foreign tensor's deleter, which tells its producer.
+    #[inline]
     pub(crate) fn foreign_deleter(&self) -> Option<usize> {
         let OwnerKind::Foreign { deleter, .. } = *self.kind else { return None };
         deleter.map(|deleter| deleter as usize)
@@ -237,7 +272,7 @@ impl Owner {
     /// A foreign tensor's `manager_ctx`, or null.
     pub(crate) fn foreign_context(&self) -> *mut c_void {
         let OwnerKind::Foreign { tensor, flags, .. } = *self.kind else { return ptr::null_mut() };
-        match flags {
+        match flags.get() {
             // SAFETY: the header lives until this owner drops, and with flags it is a versioned one.
             Some(_) => unsafe { tensor.cast::<DLManagedTensorVersioned>().as_ref() }.manager_ctx,
             // SAFETY: likewise, and with none it is a legacy one.

@@ -8,17 +8,21 @@ use alloc::vec::Vec;
 
 use super::abi::*;
 use crate::error::{Error, error};
-use crate::value::DataType;
+use crate::value::{DataType, ShortList};
 
 /// One call's buffers and attributes, which last for `'a`.
 pub(super) struct Frame<'a> {
-    pub(super) operands: Vec<Buffer<'a>>,
-    pub(super) results: Vec<Buffer<'a>>,
+    pub(super) operands: Buffers<'a>,
+    pub(super) results: Buffers<'a>,
     /// The name and the value of each attribute that is a string.
-    attributes: Vec<(&'a [u8], &'a [u8])>,
+    attributes: ShortList<(&'a [u8], &'a [u8]), 4>,
 }
 
+/// None of them is `None`.
+type Buffers<'a> = ShortList<Option<Buffer<'a>>, 4>;
+
 /// Dense memory on the CPU.
+#[derive(Clone, Copy)]
 pub(super) struct Buffer<'a> {
     pub(super) data: *mut c_void,
     /// `None` unless it is one of [`DTYPES`].
@@ -33,6 +37,7 @@ impl<'a> Frame<'a> {
     /// # Safety
     ///
     /// XLA made `frame`, and all that it points to lasts for `'a`.
+    #[inline]
     pub(super) unsafe fn read(frame: &'a XLA_FFI_CallFrame) -> Result<Self, Error> {
         let XLA_FFI_CallFrame { args, rets, attrs, .. } = frame;
         // SAFETY: XLA gives a type and a value for each argument.
@@ -46,7 +51,7 @@ impl<'a> Frame<'a> {
         let names = unsafe { list(attrs.names, attrs.size) };
         // SAFETY: likewise a value.
         let values = unsafe { list(attrs.attrs, attrs.size) };
-        let mut attributes = Vec::with_capacity(types.len());
+        let mut attributes = ShortList::default();
         for ((&kind, &name), &value) in types.iter().zip(names).zip(values) {
             if kind == XLA_FFI_AttrType_STRING {
                 // SAFETY: a name is a span of bytes, and so is the value of a string.
@@ -58,7 +63,7 @@ impl<'a> Frame<'a> {
 
     /// The string attribute whose name is `prefix` and then `name`.
     pub(super) fn text(&self, prefix: &str, name: &str) -> Result<&'a str, Error> {
-        let is_it = |key: &[u8]| key.strip_prefix(prefix.as_bytes()) == Some(name.as_bytes());
+        let is_it = |key: &[u8]| key.iter().copied().eq(prefix.bytes().chain(name.bytes()));
         let value = self.attributes.iter().find(|(key, _)| is_it(key));
         value
             .and_then(|(_, value)| str::from_utf8(value).ok())
@@ -87,12 +92,13 @@ pub(super) fn dtypes() -> &'static [(c_int, DataType)] {
 /// # Safety
 ///
 /// For `'a`, `types` and `values` have `size` entries, and a value whose type is `buffer` is one.
+#[inline]
 unsafe fn buffers<'a>(
     size: i64,
     types: *const c_int,
     values: *const *const c_void,
     buffer: c_int,
-) -> Result<Vec<Buffer<'a>>, Error> {
+) -> Result<Buffers<'a>, Error> {
     // SAFETY: the caller vouches for the length.
     if unsafe { list(types, size) }.iter().any(|&kind| kind != buffer) {
         return Err(foreign(format_args!("only buffers as operands and results")));
@@ -104,8 +110,10 @@ unsafe fn buffers<'a>(
         // SAFETY: a buffer has a size for each axis.
         Buffer { data: raw.data, dtype, shape: unsafe { list(raw.dims, raw.rank) } }
     };
+    let mut buffers = Buffers::default();
     // SAFETY: the caller vouches for the length.
-    Ok(unsafe { list(values, size) }.iter().map(read).collect())
+    unsafe { list(values, size) }.iter().for_each(|value| buffers.push(Some(read(value))));
+    Ok(buffers)
 }
 
 /// # Safety

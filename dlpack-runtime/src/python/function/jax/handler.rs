@@ -9,12 +9,12 @@ use core::ptr;
 
 use super::abi::*;
 use super::frame::{Buffer, Frame, foreign};
-use super::{Target, attributes, exit, subnormals};
+use super::{Target, attributes, exit, subnormals, usual};
 use crate::error::{Error, ErrorKind};
 use crate::ffi::DLTensor;
 use crate::function::{Argument, CallError, Cause, Function, Parameter};
 use crate::python::lifecycle;
-use crate::value::{Device, Layout, Stream};
+use crate::value::{Device, Layout, ShortList, Stream};
 
 /// The minor versions of XLA's interface that the handler has run on.
 const OLDEST: c_int = 1;
@@ -107,32 +107,38 @@ unsafe fn execute(frame: &XLA_FFI_CallFrame) -> Result<(), Failure> {
 unsafe fn call(function: &Function, frame: &Frame<'_>) -> Result<(), CallError> {
     let scalars = function.scalars.iter().map(|parameter| attributes::read(parameter, frame));
     let scalars = scalars.collect::<Result<Vec<_>, _>>()?;
-    let names = frame.text("", attributes::OPERANDS)?.split_ascii_whitespace();
-    let mut operands = names.clone().zip(&frame.operands).peekable();
-    let mut results = frame.results.iter();
+    let mut names = frame.text("", attributes::OPERANDS)?.split_ascii_whitespace().peekable();
+    let (mut operands, mut results) = (frame.operands.iter(), frame.results.iter());
 
-    let mut arguments = Vec::new();
-    for parameter in function.first_instance()? {
-        let name = parameter.name;
-        let buffer = match (parameter.is_output, parameter.is_written) {
-            (true, _) => results.next(),
+    let parameters = function.first_instance()?;
+    let (mut buffers, mut is_short) = (ShortList::<_, { usual::MOST }>::default(), false);
+    for &Parameter { name, is_output, is_written, .. } in parameters {
+        let buffer = if is_output {
+            Some(results.next().ok_or_else(|| foreign(format_args!("a result for `{name}`")))?)
+        } else if !is_written && names.next_if_eq(&name).is_some() {
+            let operand = operands.next();
+            is_short |= operand.is_none();
+            operand
+        } else {
             // An operand may be a constant, or another array's memory, so none is written.
-            (false, true) => None,
-            (false, false) => operands.next_if(|(own, _)| *own == name).map(|(_, buffer)| buffer),
+            None
         };
-        arguments.push(match buffer {
-            // SAFETY: the caller vouches for the buffer, and only a result is for a written parameter.
-            // The argument is used for this call alone, which ends before the handler returns.
-            Some(buffer) => unsafe { borrow(buffer, parameter) }?,
-            None if parameter.is_output => {
-                return Err(foreign(format_args!("a result for `{name}`")).into());
-            }
-            None => Argument::default(),
-        });
+        buffers.push(buffer.copied().flatten());
     }
-    if operands.next().is_some() || results.len() != 0 || names.count() != frame.operands.len() {
+    if is_short || names.next().is_some() || operands.len() + results.len() != 0 {
         return Err(foreign(format_args!("one buffer for each tensor parameter")).into());
     }
+    // SAFETY: the caller vouches for the buffers, and only a result is for a written parameter.
+    if let Some(outcome) = unsafe { usual::call(function, &buffers, &scalars) } {
+        return outcome.map_err(exit::into_words);
+    }
+    let borrow = |(buffer, parameter): (&Option<Buffer<'_>>, _)| match buffer {
+        // SAFETY: likewise. The argument is used for this call alone, which ends before the handler returns.
+        Some(buffer) => unsafe { borrow(buffer, parameter) },
+        None => Ok(Argument::default()),
+    };
+    let mut arguments =
+        buffers.iter().zip(parameters).map(borrow).collect::<Result<Vec<_>, _>>()?;
     function.call(&mut arguments, &scalars).map_err(exit::into_words)
 }
 

@@ -13,6 +13,7 @@ mod operands;
 mod refusals;
 mod subnormals;
 mod target;
+mod usual;
 
 use alloc::string::ToString;
 use alloc::vec::Vec;

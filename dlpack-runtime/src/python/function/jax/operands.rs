@@ -10,7 +10,8 @@ use super::refusals::unknown_dtype;
 use crate::function::{Argument, Function, Parameter};
 use crate::python::Framework;
 use crate::python::function::outline::{Outline, number};
-use crate::python::function::{Imports, Object, blame};
+use crate::python::function::receipts::Receipts;
+use crate::python::function::{Object, blame};
 use crate::python::route::{Kind, Library};
 use crate::tensor::ManagedTensor;
 use crate::value::{DataType, Order};
@@ -20,7 +21,7 @@ pub(super) struct Operands<'a, 'py> {
     /// One for each input, unless the caller left it out.
     pub(super) outlines: Vec<Option<Outline<'py>>>,
     arrays: Vec<Bound<'py, PyAny>>,
-    imports: Imports<'a, 'py>,
+    receipts: Receipts<'a, 'py>,
 }
 
 impl<'a, 'py> Operands<'a, 'py> {
@@ -31,8 +32,9 @@ impl<'a, 'py> Operands<'a, 'py> {
         holds: &dyn Fn(DataType) -> bool,
     ) -> PyResult<Self> {
         let refusal = |error| PyErr::from(function.refusal(error));
-        let mut imports = Imports { objects: tensors, arguments: Vec::new(), receipts: Vec::new() };
-        let mut outlines = Vec::new();
+        // The arguments drop first, and with them their claims: JAX may run the call at once.
+        let mut receipts = Receipts::default();
+        let (mut arguments, mut outlines) = (Vec::new(), Vec::new());
         for (parameter, &object) in function.first_instance()?.iter().zip(tensors) {
             let (argument, outline) = match object {
                 Some(object) if is_jax(object)? => {
@@ -41,19 +43,19 @@ impl<'a, 'py> Operands<'a, 'py> {
                     (Argument::new(Some(stand_in), true), Some(outline))
                 }
                 Some(object) => {
-                    let argument = imports.import(object, parameter);
+                    let argument = receipts.import(object, parameter);
                     (argument.map_err(|error| blame(py, function, parameter, error))?, None)
                 }
                 None => (Argument::default(), None),
             };
-            imports.arguments.push(argument);
+            arguments.push(argument);
             outlines.push(outline);
         }
 
-        let instance = function.choose_instance(&imports.arguments, holds).map_err(refusal)?;
+        let instance = function.choose_instance(&arguments, holds).map_err(refusal)?;
         let mut arrays = Vec::new();
         for (k, parameter) in function.instances[instance].iter().enumerate() {
-            match (&outlines[k], &imports.arguments[k].tensor) {
+            match (&outlines[k], &arguments[k].tensor) {
                 (Some(_), _) => arrays.extend(tensors[k].cloned()),
                 (None, Some(tensor)) => {
                     // It is cast now, before JAX can narrow it, and copied, as its owner may change it.
@@ -68,14 +70,12 @@ impl<'a, 'py> Operands<'a, 'py> {
                 (None, None) => {}
             }
         }
-        // JAX may run the call at once, and the copies need no claims.
-        imports.arguments.clear();
-        Ok(Self { outlines, arrays, imports })
+        Ok(Self { outlines, arrays, receipts })
     }
 
     /// The arrays, once nothing can refuse the call. Each bare capsule is then used up.
     pub(super) fn take(&mut self) -> Vec<Bound<'py, PyAny>> {
-        self.imports.receipts.clear();
+        self.receipts.keep();
         core::mem::take(&mut self.arrays)
     }
 }

@@ -1,4 +1,4 @@
-//! Reading an array: where its fields start, and the quick way against the general one.
+//! The quick ways to read an array, against the general one.
 
 use alloc::vec::Vec;
 use core::marker::PhantomData;
@@ -28,16 +28,19 @@ fn describe_usual_gives_what_describe_does() {
             flags: one_of(&mut rng, &[0, WRITEABLE, WRITEABLE | WARN_ON_WRITE]),
         };
         let array = Array { fields, dtype, object: PhantomData };
+        #[cfg(feature = "function")]
+        if let Some((first, sizes, count)) = array.row_major() {
+            let layout = super::Layout::new(shape.len(), |k, _| {
+                (shape[k] as i64, (strides[k] / isize::from(dtype.bits() / 8)) as i64)
+            });
+            let layout = layout.unwrap();
+            assert!(layout.is_row_major() && first == fields.data.cast(), "{shape:?} {strides:?}");
+            assert_eq!((sizes, count), (layout.shape(), layout.count()));
+        }
         let Some(quick) = array.describe_usual() else { continue };
         let general = array.describe().ok().map(|general| general.descriptor.summary());
         assert_eq!(general, Some(quick.summary()), "{shape:?} {strides:?}");
         taken += 1;
     }
     assert!(taken > 5_000, "only {taken} took the quick way");
-}
-
-#[test]
-fn the_first_field_is_padded_only_where_numpy_pads_it() {
-    let offsets = |is_padded| [8, 16, 20, 32].map(|size| super::first_field(size, is_padded));
-    assert_eq!((offsets(false), offsets(true)), ([8, 16, 20, 32], [8, 16, 24, 32]));
 }

@@ -1,21 +1,22 @@
 //! The states of a PyTorch tensor that DLPack cannot express, and that its exports do not all
 //! refuse.
 
-use core::ffi::c_void;
-use core::mem::transmute;
+mod accessors;
+mod shim;
 
 use pyo3::exceptions::{PyBufferError, PyRuntimeError, PyTypeError};
-use pyo3::ffi::{Py_tp_descr_get, PyType_GetSlot, descrgetfunc};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyBool, PyDict, PyType};
+use pyo3::types::{PyBool, PyDict};
 use pyo3::{IntoPyObjectExt, intern};
 
+use self::accessors::Accessors;
 use super::owner::adopt_if;
+use super::producer::Answer;
 use super::{adopt_foreign, advice, producer};
 use crate::python::errors::{refusal, tolerate};
 use crate::python::once::remember;
-use crate::python::route::{self, Exchange};
+use crate::python::route::Exchange;
 use crate::{DataType, ManagedTensor, ffi};
 
 /// No real offset into a storage is this large, and few real addresses are smaller.
@@ -27,15 +28,20 @@ const FORWARD_AD: &str = "torch.autograd.forward_ad";
 ///
 /// `exchange` is the table of the object's type.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) unsafe fn by_table(
-    object: &Bound<'_, PyAny>,
-    exchange: Exchange,
-) -> PyResult<ManagedTensor> {
+pub(super) unsafe fn ask_table(object: &Bound<'_, PyAny>, exchange: Exchange) -> PyResult<Answer> {
     // SAFETY: the caller's promise is the same.
-    let (descriptor, owner) = match unsafe { producer::by_table(object, exchange) } {
-        Ok(tensor) => tensor.into_parts(),
-        Err(error) => return Err(explain(object, error)),
-    };
+    unsafe { Answer::of(object, exchange) }.map_err(|error| explain(object, error))
+}
+
+/// Reads and claims whatever the table gave for `object`.
+pub(super) fn adopt_answer(object: &Bound<'_, PyAny>, answer: Answer) -> PyResult<ManagedTensor> {
+    adopt(object, answer.into_tensor(object.py()).map_err(|error| explain(object, error))?)
+}
+
+/// Claims the tensor that the table gave for `object`, unless that is in a state which it loses.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn adopt(object: &Bound<'_, PyAny>, tensor: ManagedTensor) -> PyResult<ManagedTensor> {
+    let (descriptor, owner) = tensor.into_parts();
     let (dtype, address) = (descriptor.dtype(), descriptor.first().base.addr());
     let guard = move || {
         guard(object, dtype, address).or_else(|error| {
@@ -71,6 +77,7 @@ fn retry_plainly(
 
 /// The table skips the guards of `__dlpack__`. Each costs a call, so only those that the dtype
 /// allows are run.
+#[inline]
 fn guard(object: &Bound<'_, PyAny>, dtype: DataType, address: usize) -> PyResult<()> {
     if !matches!(dtype.code(), ffi::kDLInt | ffi::kDLUInt | ffi::kDLBool) {
         check_gradient(object)?;
@@ -130,16 +137,16 @@ fn own_address(object: &Bound<'_, PyAny>) -> PyResult<Option<usize>> {
     Ok(tolerate::<PyTypeError, _>(py, address)?.flatten())
 }
 
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn requires_grad(object: &Bound<'_, PyAny>) -> PyResult<bool> {
-    is_true(match Accessors::of(object)? {
+    match Accessors::of(object)? {
         Some(accessors) => accessors.requires_grad(object),
-        None => object.getattr(intern!(object.py(), "requires_grad")),
-    }?)
+        None => is_true(object.getattr(intern!(object.py(), "requires_grad"))?),
+    }
 }
 
 /// While grad mode is off, PyTorch's own operations record nothing either.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn check_gradient(object: &Bound<'_, PyAny>) -> PyResult<()> {
     match requires_grad(object)? && is_grad_enabled(object.py())? {
         true => Err(refusal!(
@@ -156,7 +163,7 @@ fn is_grad_enabled(py: Python<'_>) -> PyResult<bool> {
 }
 
 /// A dual tensor exists only inside a `dual_level`, which is far quicker to ask about.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn check_tangent(object: &Bound<'_, PyAny>) -> PyResult<()> {
     /// The module's names, the name of its level, and the level outside any `dual_level`.
     static LEVEL: PyOnceLock<(Py<PyDict>, Py<PyAny>, Py<PyAny>)> = PyOnceLock::new();
@@ -192,13 +199,13 @@ fn check_conjugate(object: &Bound<'_, PyAny>) -> PyResult<()> {
 }
 
 /// PyTorch exports such a tensor on every route, with the wrong sign.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn check_negative(object: &Bound<'_, PyAny>) -> PyResult<()> {
-    let answer = match Accessors::of(object)? {
-        Some(accessors) => accessors.is_neg.bind(object.py()).call1((object,)),
-        None => object.call_method0(intern!(object.py(), "is_neg")),
+    let is_negative = match Accessors::of(object)? {
+        Some(accessors) => accessors.is_neg(object)?,
+        None => is_true(object.call_method0(intern!(object.py(), "is_neg"))?)?,
     };
-    match is_true(answer?)? {
+    match is_negative {
         true => Err(refusal!(
             "expected a tensor whose memory holds its values, got one with the negative bit set: call `resolve_neg()` to read it, or allocate a plain tensor to write to"
         )),
@@ -207,7 +214,7 @@ fn check_negative(object: &Bound<'_, PyAny>) -> PyResult<()> {
 }
 
 /// A view of a freed storage is exported as null plus its offset, which passes for an address.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn check_storage(object: &Bound<'_, PyAny>, dtype: DataType, address: usize) -> PyResult<()> {
     let address = address as u64;
     if (1..LOW_ADDRESS).contains(&address) {
@@ -221,52 +228,7 @@ fn check_storage(object: &Bound<'_, PyAny>, dtype: DataType, address: usize) -> 
     Ok(())
 }
 
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn is_true(answer: Bound<'_, PyAny>) -> PyResult<bool> {
     Ok(!answer.is(PyBool::new(answer.py(), false)) && answer.is_truthy()?)
-}
-
-/// The members of `torch.Tensor` that most arguments need, which are slow to look up each
-/// time.
-struct Accessors {
-    requires_grad: Py<PyAny>,
-    /// The `__get__` of that descriptor.
-    get: descrgetfunc,
-    is_neg: Py<PyAny>,
-}
-
-impl Accessors {
-    /// Gives `None` for a subclass.
-    #[inline]
-    fn of(object: &Bound<'_, PyAny>) -> PyResult<Option<&'static Self>> {
-        static ACCESSORS: PyOnceLock<Option<Accessors>> = PyOnceLock::new();
-        if route::plain_torch(object).is_none() {
-            return Ok(None);
-        }
-        remember(object.py(), &ACCESSORS, || Self::find(&object.get_type())).map(Option::as_ref)
-    }
-
-    #[cold]
-    fn find(class: &Bound<'_, PyType>) -> PyResult<Option<Self>> {
-        let (requires_grad, is_neg) = (class.getattr("requires_grad")?, class.getattr("is_neg")?);
-        // SAFETY: the type is alive, and this is a valid slot number.
-        let get = unsafe { PyType_GetSlot(requires_grad.get_type_ptr(), Py_tp_descr_get) };
-        // SAFETY: that slot is null or holds a function of this type.
-        let get = unsafe { transmute::<*mut c_void, Option<descrgetfunc>>(get) };
-        Ok(get.map(|get| Self {
-            requires_grad: requires_grad.unbind(),
-            get,
-            is_neg: is_neg.unbind(),
-        }))
-    }
-
-    #[inline]
-    fn requires_grad<'py>(&self, object: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
-        // SAFETY: the thread is attached, and these are the descriptor, an object and its type.
-        let answer = unsafe {
-            (self.get)(self.requires_grad.as_ptr(), object.as_ptr(), object.get_type_ptr().cast())
-        };
-        // SAFETY: that gave a new reference, or null with an exception set.
-        unsafe { Bound::from_owned_ptr_or_err(object.py(), answer) }
-    }
 }

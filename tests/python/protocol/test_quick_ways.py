@@ -1,0 +1,123 @@
+"""The quick ways for plain NumPy arrays, against the general ones that a subclass takes."""
+
+import gc
+import random
+
+import numpy as np
+import probe
+import pytest
+from support.counting import address, alive, owned, ramp
+
+
+class Subclass(np.ndarray):
+    pass
+
+
+# Each function with the shapes of its arguments, its numbers, and the shapes of its outputs.
+def calls(b, d, k):
+    return [
+        (probe.rms_norm, [(*b, d), (d,)], [], {"out": (*b, d)}),
+        (probe.add_any, [(d,), (d,)], [], {"out": (d,)}),
+        (probe.swiglu, [(*b, 2 * d)], [], {"out": (*b, d)}),
+        (probe.sgd_step, [(*b, d)] * 3, [0.5], {}),
+        (probe.top_k, [(*b, d)], [k], {"values": (*b, k), "indices": (*b, k)}),
+        (probe.nms, [(d, 4), (d,)], [0.5], {}),
+        (probe.resize, [(k, d, 3)], [(d, k)], {"out": (d, k, 3)}),
+        (probe.seen_sizes, [(*b, d + 1, (d + 1) // 2), (k, max(d - 1, 0))], [], {}),
+    ]
+
+
+def draw_array(seeded, shape, dtype, earlier):
+    """Mostly what fits, and sometimes one of the ways to be unusual or wrong."""
+    fault = seeded.randrange(48)
+    if fault == 0 and earlier:
+        return seeded.choice(earlier)
+    shape = {1: (*shape, 1), 2: shape[1:], 3: (*shape[:-1], shape[-1] + 1)}.get(
+        fault, shape
+    )
+    dtype = np.dtype(seeded.choice(["int16", "float64"]) if fault == 4 else dtype)
+    count = int(np.prod(shape))
+    skipped = 1 if fault == 5 else 0
+    x = np.zeros(count * dtype.itemsize + skipped, np.uint8)[skipped:].view(dtype)
+    x[:] = [seeded.randrange(1, 9) for _ in range(count)]
+    x = x.reshape(shape[::-1]).T if fault == 6 else x.reshape(shape)
+    x.flags.writeable = fault != 7
+    return x
+
+
+def outcome(seed, kind):
+    seeded = random.Random(seed)
+    batch = [seeded.randint(1, 3) for _ in range(seeded.choice([0, 1, 2, 9]))]
+    batch = batch if len(batch) < 9 else [1] * 9
+    d, k = seeded.choice([0, 1, 2, 3, 3, 4]), seeded.randint(1, 3)
+    function, inputs, numbers, outputs = seeded.choice(calls(batch, d, k))
+    dtype = seeded.choice(["float32", "float32", "float64"])
+    dtype = "uint8" if function in (probe.resize, probe.seen_sizes) else dtype
+    arrays, given = [], {}
+    for shape in inputs:
+        arrays.append(draw_array(seeded, shape, dtype, arrays))
+    for name, shape in outputs.items():
+        if seeded.random() < 0.4:
+            own = "int32" if name == "indices" else dtype
+            given[name] = draw_array(seeded, shape, own, arrays)
+    try:
+        keywords = {name: x.view(kind) for name, x in given.items()}
+        result = function(*(x.view(kind) for x in arrays), *numbers, **keywords)
+    except (TypeError, ValueError, BufferError) as error:
+        result = type(error), str(error).split("the address")[0]
+    parts = result if isinstance(result, tuple) else (result,)
+    is_numpys = any(isinstance(x, np.ndarray) and x.flags.owndata for x in parts)
+    seen = [
+        (x.dtype, x.shape, x.tobytes()) if isinstance(x, np.ndarray) else x
+        for x in (*parts, *arrays, *given.values())
+    ]
+    return seen, is_numpys
+
+
+def test_a_call_on_plain_arrays_does_and_refuses_what_any_other_does():
+    quick = refused = 0
+    for seed in range(2000):
+        (seen, is_numpys), (expected, _) = (
+            outcome(seed, kind) for kind in (np.ndarray, Subclass)
+        )
+        assert seen == expected, seed
+        quick += is_numpys
+        refused += isinstance(seen[0], type)
+    assert quick > 300 and refused > 300, (quick, refused)
+
+
+@pytest.mark.parametrize("shape", [(), (3,), (2, 1, 3), (1,) * 9 + (2,)])
+@pytest.mark.parametrize("dtype", ["bool", "uint8", "int64", "float16", "complex64"])
+def test_a_usual_result_is_the_array_that_a_tensor_gives(shape, dtype):
+    x, before = ramp(*shape).astype(dtype), alive()
+    owned(x, to="Numpy")  # The first result loads NumPy's ABI.
+    (quick, first), general = owned(x, to="Numpy"), owned(x)[0].numpy()
+    assert type(quick.base) is not type(general.base)
+    assert (address(quick), quick.tolist()) == (first, x.tolist())
+    for attribute in ["dtype", "shape", "strides", "flags"]:
+        assert getattr(quick, attribute) == getattr(general, attribute)
+    view = quick[...]
+    del quick, general
+    assert alive() == before + 1
+    del view
+    assert alive() == before
+
+
+def test_a_usual_result_can_be_made_read_only_and_writable_again():
+    x, first = owned(ramp(2, 3), to="Numpy")
+    x.flags.writeable = False
+    x.flags.writeable = True
+    with memoryview(x.base) as memory:
+        assert (memory.nbytes, memory.readonly) == (24, False)
+        assert address(np.frombuffer(memory, np.uint8)) == first
+
+
+def test_the_drop_of_a_usual_result_keeps_a_pending_exception():
+    class Noisy:
+        def __del__(self):
+            gc.collect()
+
+    before = alive()
+    with pytest.raises(ZeroDivisionError):
+        [owned(ramp(2), to="Numpy", keep=Noisy())[0], 1 / 0]
+    assert alive() == before
