@@ -1,6 +1,6 @@
 //! A record from a mapping or from an object's attributes, and back as a flat dict.
 
-use alloc::collections::BTreeMap;
+use alloc::collections::btree_map::{BTreeMap, Entry};
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -46,11 +46,14 @@ fn import(
             blame(object.py(), &format!("cannot import {name}: `{}`", names[k]), error)
         })
     };
-    let tensors: PyResult<Vec<_>> = receipts.iter_mut().enumerate().map(import_one).collect();
-    let outcome = tensors.and_then(|tensors| {
-        let members = Members::new(names, tensors, Some(lifecycle::without_gil));
+    let mut members = Members::new(names.len(), Some(lifecycle::without_gil));
+    let mut tensors = receipts.iter_mut().enumerate().map(import_one);
+    let outcome = tensors.try_for_each(|tensor: PyResult<_>| tensor.map(|one| members.push(one)));
+    let outcome = outcome.and_then(|()| {
+        members.names = names;
         Ok(take(&members, &located).map_err(|error| error.during("import", name))?)
     });
+    drop(members);
     // Every tensor of a refused record has been dropped, so a bare capsule can be used again.
     for (receipt, object) in receipts.into_iter().zip(&objects).filter(|_| outcome.is_err()) {
         if let (Some(receipt), Some(object)) = (receipt, object) {
@@ -164,11 +167,14 @@ impl<'py> Gathered<'py> {
     }
 
     fn add(&mut self, name: String, object: Option<Bound<'py, PyAny>>) -> PyResult<()> {
-        if self.objects.contains_key(&name) {
-            return Err(self.refusal(error!(Name, "got `{name}` twice: pass it once")));
-        }
-        self.objects.insert(name, object);
-        Ok(())
+        let name = match self.objects.entry(name) {
+            Entry::Vacant(place) => {
+                place.insert(object);
+                return Ok(());
+            }
+            Entry::Occupied(taken) => taken.key().clone(),
+        };
+        Err(self.refusal(error!(Name, "got `{name}` twice: pass it once")))
     }
 
     fn no_member_in(&self, name: &str) -> PyErr {
@@ -200,8 +206,8 @@ fn into_dict(
     framework: Framework,
 ) -> PyResult<Bound<'_, PyDict>> {
     let dict = PyDict::new(py);
-    for (name, tensor) in tensors {
-        let array = framework.wrap(py, tensor);
+    for (name, tensor) in tensors.into_boxes() {
+        let array = framework.wrap(py, *tensor);
         dict.set_item(&name, array.map_err(|error| blame(py, &format!("`{name}`"), error))?)?;
     }
     Ok(dict)

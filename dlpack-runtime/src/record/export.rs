@@ -1,9 +1,8 @@
 //! The export of a record: stage every member, and then give them all away, or take them all back.
 
 use alloc::boxed::Box;
-use alloc::collections::BTreeSet;
 use alloc::format;
-use alloc::string::String;
+use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::fmt::Display;
 
@@ -48,9 +47,10 @@ pub fn into_tensors<R: ExportRecord>(
     record: R,
     name: &'static str,
 ) -> Result<Tensors, Rejected<R>> {
-    let mut export = Export { prefix: String::new(), names: BTreeSet::new(), error: None };
+    let mut export =
+        Export { prefix: String::new(), names: Vec::new(), has_dots: false, error: None };
     let ending = record.stage(&mut export);
-    if let Some(error) = export.error {
+    if let Some(error) = export.name_used_twice().or(export.error) {
         let record = ending(&mut None).expect("a derived record puts itself together");
         return Err(Rejected::new(error.during("export", name), record));
     }
@@ -63,7 +63,9 @@ pub fn into_tensors<R: ExportRecord>(
 pub struct Export {
     /// What stands before each name in the record that is being staged.
     prefix: String,
-    names: BTreeSet<String>,
+    names: Vec<String>,
+    /// Whether a `rename` has had a dot. Only then can two members have one name.
+    has_dots: bool,
     /// The first refusal. No member is asked for its tensor after it.
     error: Option<Error>,
 }
@@ -77,9 +79,8 @@ impl Export {
         signature: &'static Signature,
     ) -> StagedMember<T> {
         let name = format!("{}{own}", self.prefix);
-        if value.is_some() && !self.names.insert(name.clone()) {
-            self.error.get_or_insert_with(|| named_twice(&name));
-        }
+        self.has_dots |= own.contains('.');
+        self.names.extend(value.is_some().then(|| name.clone()));
         StagedMember { label: Label { name, own, signature }, staged: value.map(Staged::new) }
     }
 
@@ -102,10 +103,18 @@ impl Export {
         own: &dyn Display,
     ) -> Ending<'a, T> {
         let len = self.prefix.len();
-        self.prefix += &format!("{own}.");
+        let word = own.to_string();
+        self.has_dots |= word.contains('.');
+        self.prefix.extend([&word, "."]);
         let ending = value.stage(self);
         self.prefix.truncate(len);
         ending
+    }
+
+    fn name_used_twice(&mut self) -> Option<Error> {
+        let names = Some(&mut self.names).filter(|_| self.has_dots)?;
+        names.sort_unstable();
+        names.windows(2).find(|pair| pair[0] == pair[1]).map(|pair| named_twice(&pair[0]))
     }
 }
 

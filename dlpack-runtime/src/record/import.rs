@@ -3,6 +3,7 @@
 //! Each tensor is an [`Incoming`] that stays revocable until the whole record exists. So this is safe
 //! code, and all that is proved of one tensor holds here.
 
+use alloc::boxed::Box;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::cell::RefCell;
@@ -48,10 +49,13 @@ pub trait Take<How>: Sized {
 pub fn from_tensors<R: ImportRecord>(tensors: Tensors) -> Result<R, Rejected<Tensors>> {
     let Tensors { by_name, next_turn } = tensors;
     let (names, (turns, tensors)): (Vec<_>, (Vec<_>, Vec<_>)) = by_name.into_iter().unzip();
-    let members = Members::new(names, tensors.into_iter().map(Some), None);
+    let mut members = Members::new(names.len(), None);
+    members.names = names;
+    tensors.into_iter().for_each(|tensor: Box<_>| members.push(Some(*tensor)));
     let outcome = Located::new(R::PART, &members.names).and_then(|found| members.import(&found));
     outcome.map_err(|error| {
-        let tensors = members.tensors.into_iter().flatten().map(|one| one.into_inner().revoke());
+        let tensors =
+            members.tensors.into_iter().flatten().map(|one| Box::new(one.into_inner().revoke()));
         let by_name = members.names.into_iter().zip(turns.into_iter().zip(tensors)).collect();
         Rejected::new(error.during("import", R::NAME), Tensors { by_name, next_turn })
     })
@@ -62,24 +66,21 @@ type RunCopy = fn(&mut (dyn FnMut() + Send));
 
 /// The tensors of one import, sorted by name.
 pub(crate) struct Members {
-    names: Vec<String>,
+    pub(crate) names: Vec<String>,
     /// A host leaves out those that the record does not need.
     tensors: Vec<Option<RefCell<Incoming<ManagedTensor>>>>,
     run_copy: Option<RunCopy>,
 }
 
 impl Members {
-    pub(crate) fn new(
-        names: Vec<String>,
-        tensors: impl IntoIterator<Item = Option<ManagedTensor>>,
-        run_copy: Option<RunCopy>,
-    ) -> Self {
-        let incoming = |tensor| RefCell::new(Incoming::new(tensor));
-        Self {
-            names,
-            tensors: tensors.into_iter().map(|one| one.map(incoming)).collect(),
-            run_copy,
-        }
+    /// Room for `len` tensors, which the caller names and pushes.
+    pub(crate) fn new(len: usize, run_copy: Option<RunCopy>) -> Self {
+        Self { names: Vec::new(), tensors: Vec::with_capacity(len), run_copy }
+    }
+
+    #[inline]
+    pub(crate) fn push(&mut self, tensor: Option<ManagedTensor>) {
+        self.tensors.push(tensor.map(|tensor| RefCell::new(Incoming::new(tensor))));
     }
 
     /// Imports the record that was `located` among these names.

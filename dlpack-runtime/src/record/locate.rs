@@ -35,7 +35,8 @@ impl Located {
     /// `names` are sorted and distinct.
     pub(crate) fn new(record: &Part, names: &[String]) -> Result<Self, Error> {
         let (needs, denied) = (vec![None; names.len()], vec![false; names.len()]);
-        let mut search = Search { names, needs, denied, missing: Vec::new() };
+        let mut search =
+            Search { names, scope: 0..names.len(), needs, denied, missing: Vec::new() };
         let root = search.group(record, String::new())?;
         search.verdict()?;
         Ok(Self { root, needs: search.needs })
@@ -96,6 +97,8 @@ impl Part {
 
 struct Search<'n> {
     names: &'n [String],
+    /// The names of the group that is being searched, which keeps each search short.
+    scope: Range<usize>,
     needs: Vec<Option<(&'static Signature, Fill)>>,
     /// Whether each name is one that a record with `deny_unknown` lacks.
     denied: Vec<bool>,
@@ -103,10 +106,17 @@ struct Search<'n> {
 }
 
 impl Search<'_> {
-    /// The names that start with `prefix`.
+    /// The names in scope that start with `prefix`.
     fn under(&self, prefix: &str) -> Range<usize> {
-        let start = self.names.partition_point(|name| **name < *prefix);
-        start..start + self.names[start..].partition_point(|name| name.starts_with(prefix))
+        let names = &self.names[self.scope.clone()];
+        let before = names.partition_point(|name| **name < *prefix);
+        // Most groups are short, so the end is sought near the start first.
+        let (rest, mut reach) = (&names[before..], 4);
+        while rest.get(reach).is_some_and(|name| name.starts_with(prefix)) {
+            reach *= 2;
+        }
+        let len = rest[..reach.min(rest.len())].partition_point(|name| name.starts_with(prefix));
+        self.scope.start + before..self.scope.start + before + len
     }
 
     fn field(&mut self, prefix: &str, own: &'static str, part: &Part) -> Result<Node, Error> {
@@ -120,7 +130,8 @@ impl Search<'_> {
             return if is_absent { Ok(Node::Absent) } else { self.group(part, prefix) };
         };
         let name = format!("{prefix}{own}");
-        let Ok(index) = self.names.binary_search(&name) else {
+        let found = self.names[self.scope.clone()].binary_search(&name);
+        let Ok(index) = found.map(|index| self.scope.start + index) else {
             self.missing.extend((!is_optional).then_some(name));
             return Ok(Node::Absent);
         };
@@ -131,14 +142,15 @@ impl Search<'_> {
     }
 
     fn group(&mut self, part: &Part, prefix: String) -> Result<Node, Error> {
-        let mut nodes = Vec::new();
+        let (mut nodes, scope) = (Vec::new(), self.under(&prefix));
+        let outer = core::mem::replace(&mut self.scope, scope);
         match *part {
             Part::Record(fields, denies_unknown) => {
                 for (own, part) in fields {
                     nodes.push(self.field(&prefix, own, part)?);
                 }
                 if denies_unknown {
-                    self.under(&prefix).for_each(|index| self.denied[index] = true);
+                    self.scope.clone().for_each(|index| self.denied[index] = true);
                 }
             }
             Part::List(record) => {
@@ -153,12 +165,13 @@ impl Search<'_> {
             }
             Part::Tensor(..) | Part::Optional(_) => {}
         }
+        self.scope = outer;
         Ok(Node::Group(prefix, nodes))
     }
 
     /// Counts the indices that follow `prefix`. So the names bound the work, whatever the indices are.
     fn len_of(&self, prefix: &str) -> Result<usize, Error> {
-        let indexed = self.names[self.under(prefix)].iter().filter_map(|name| {
+        let indexed = self.names[self.scope.clone()].iter().filter_map(|name| {
             let segment = name[prefix.len()..].split('.').next()?;
             Some((Part::index(segment)?, name))
         });

@@ -1,5 +1,6 @@
 //! Tensors by name.
 
+use alloc::boxed::Box;
 use alloc::collections::btree_map::{BTreeMap, Entry};
 use alloc::string::String;
 use alloc::vec::{self, Vec};
@@ -20,8 +21,8 @@ use crate::tensor::ManagedTensor;
 /// ```
 #[derive(Default)]
 pub struct Tensors {
-    /// Each tensor has its turn in the order of insertion.
-    pub(super) by_name: BTreeMap<String, (u64, ManagedTensor)>,
+    /// Each tensor has its turn in the order of insertion. The box keeps the map's moves short.
+    pub(super) by_name: BTreeMap<String, (u64, Box<ManagedTensor>)>,
     pub(super) next_turn: u64,
 }
 
@@ -43,7 +44,7 @@ impl Tensors {
 
     /// The tensor of this name.
     pub fn get(&self, name: &str) -> Option<&ManagedTensor> {
-        self.by_name.get(name).map(|(_, tensor)| tensor)
+        self.by_name.get(name).map(|(_, tensor)| &**tensor)
     }
 
     /// Adds a tensor at the end. If the name is taken, it has the place of the old one, which is returned.
@@ -53,9 +54,9 @@ impl Tensors {
         tensor: ManagedTensor,
     ) -> Option<ManagedTensor> {
         match self.by_name.entry(name.into()) {
-            Entry::Occupied(mut old) => Some(core::mem::replace(&mut old.get_mut().1, tensor)),
+            Entry::Occupied(mut old) => Some(core::mem::replace(&mut *old.get_mut().1, tensor)),
             Entry::Vacant(place) => {
-                place.insert((self.next_turn, tensor));
+                place.insert((self.next_turn, Box::new(tensor)));
                 self.next_turn += 1;
                 None
             }
@@ -64,12 +65,17 @@ impl Tensors {
 
     /// Takes out the tensor of this name. The others keep their order.
     pub fn remove(&mut self, name: &str) -> Option<ManagedTensor> {
-        self.by_name.remove(name).map(|(_, tensor)| tensor)
+        self.by_name.remove(name).map(|(_, tensor)| *tensor)
     }
 
     /// Each name with its tensor, in order.
     pub fn iter(&self) -> vec::IntoIter<(&str, &ManagedTensor)> {
-        in_turn(self.by_name.iter().map(|(name, (turn, tensor))| (*turn, (&**name, tensor))))
+        in_turn(self.by_name.iter().map(|(name, (turn, tensor))| (*turn, (&**name, &**tensor))))
+    }
+
+    /// As `into_iter`, with each tensor still where it was.
+    pub(crate) fn into_boxes(self) -> vec::IntoIter<(String, Box<ManagedTensor>)> {
+        in_turn(self.by_name.into_iter().map(|(name, (turn, tensor))| (turn, (name, tensor))))
     }
 }
 
@@ -99,7 +105,7 @@ impl IntoIterator for Tensors {
     type IntoIter = vec::IntoIter<Self::Item>;
 
     fn into_iter(self) -> Self::IntoIter {
-        in_turn(self.by_name.into_iter().map(|(name, (turn, tensor))| (turn, (name, tensor))))
+        Vec::from_iter(self.into_boxes().map(|(name, tensor)| (name, *tensor))).into_iter()
     }
 }
 

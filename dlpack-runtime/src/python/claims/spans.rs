@@ -61,12 +61,18 @@ impl Spans {
                 Some(Box::new(Node { span, reach: span.end, left, right, count: 1, height: 1 }));
             return;
         };
-        match span.cmp(&node.span) {
-            Ordering::Less => node.left.insert(span),
-            Ordering::Equal => node.count += 1,
-            Ordering::Greater => node.right.insert(span),
+        node.reach = node.reach.max(span.end);
+        let side = match span.cmp(&node.span) {
+            Ordering::Less => &mut node.left,
+            Ordering::Equal => return node.count += 1,
+            Ordering::Greater => &mut node.right,
+        };
+        let height = side.height();
+        side.insert(span);
+        // Only the lowest few levels ever grow.
+        if side.height() != height {
+            self.balance();
         }
-        self.balance();
     }
 
     /// Removes one occurrence of `span`, and says whether there was one.
@@ -74,9 +80,9 @@ impl Spans {
         let Some(node) = &mut self.0 else {
             return false;
         };
-        let found = match span.cmp(&node.span) {
-            Ordering::Less => node.left.remove(span),
-            Ordering::Greater => node.right.remove(span),
+        let side = match span.cmp(&node.span) {
+            Ordering::Less => &mut node.left,
+            Ordering::Greater => &mut node.right,
             Ordering::Equal => {
                 if node.count > 1 {
                     node.count -= 1;
@@ -85,10 +91,15 @@ impl Spans {
                 } else {
                     self.0 = node.left.0.take();
                 }
-                true
+                self.balance();
+                return true;
             }
         };
-        self.balance();
+        let before = (side.height(), side.reach());
+        let found = side.remove(span);
+        if (side.height(), side.reach()) != before {
+            self.balance();
+        }
         found
     }
 
