@@ -242,6 +242,7 @@ const _: () = {
                         ),
                     ]
                 },
+                &[2usize, 1usize, 0usize],
                 true,
             )
         };

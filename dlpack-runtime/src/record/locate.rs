@@ -71,9 +71,9 @@ impl Part {
                 let index = name.split('.').next().filter(|word| Self::index(word).is_some())?;
                 record.find(after(index, name)?)
             }
-            Self::Record(fields, _) => {
+            Self::Record(fields, by_name, _) => {
                 let mut words = Vec::new();
-                for (own, part) in fields {
+                for (own, part) in related(fields, by_name, name) {
                     match after(own, name).and_then(|rest| part.find(rest)) {
                         Some(AtName::Words(inner)) => words.extend(inner),
                         Some(place) => return Some(place),
@@ -94,6 +94,25 @@ impl Part {
         is_plain.then(|| segment.parse().unwrap_or(usize::MAX))
     }
 }
+
+/// The fields whose names end at a dot of `name`, or start with it. A host asks about each of its keys,
+/// so a walk over all the fields would take quadratic time. For the empty name they keep their order.
+fn related(
+    fields: &'static [Field],
+    by_name: &'static [usize],
+    name: &str,
+) -> impl Iterator<Item = &'static Field> {
+    let from = move |start: &str| {
+        let is_before = |&k: &usize| fields.get(k).is_some_and(|&(own, _)| own < start);
+        by_name[by_name.partition_point(is_before)..].iter().flat_map(move |&k| fields.get(k))
+    };
+    let starts = name.match_indices('.').map(|(at, _)| &name[..at]);
+    let outer = starts.filter_map(move |start| from(start).next().filter(|(own, _)| *own == start));
+    let inner = from(name).take_while(move |(own, _)| !name.is_empty() && own.starts_with(name));
+    outer.chain(inner).chain(if name.is_empty() { fields } else { &[] })
+}
+
+type Field = (&'static str, &'static Part);
 
 struct Search<'n> {
     names: &'n [String],
@@ -145,7 +164,7 @@ impl Search<'_> {
         let (mut nodes, scope) = (Vec::new(), self.under(&prefix));
         let outer = core::mem::replace(&mut self.scope, scope);
         match *part {
-            Part::Record(fields, denies_unknown) => {
+            Part::Record(fields, _, denies_unknown) => {
                 for (own, part) in fields {
                     nodes.push(self.field(&prefix, own, part)?);
                 }

@@ -89,8 +89,9 @@ pub trait FromTensors: Sized {
 pub enum Part {
     /// A member, and whether it may be copied.
     Tensor(&'static Signature, Fill),
-    /// A record's members and nested records, and whether it says `deny_unknown`.
-    Record(&'static [(&'static str, &'static Part)], bool),
+    /// A record's members and nested records, their positions in the order of their names, and whether
+    /// it says `deny_unknown`.
+    Record(&'static [(&'static str, &'static Part)], &'static [usize], bool),
     /// An `Option`.
     Optional(&'static Part),
     /// A `Vec` of records.

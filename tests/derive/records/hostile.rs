@@ -158,7 +158,7 @@ impl<const WAY: u8> ImportRecord for Wrong<WAY> {
     const NAME: &'static str = "Wrong";
     const PART: &'static Part = {
         const ANY: &Part = &Part::Tensor(<ManagedTensor as Storage>::SIGNATURE, Fill::SHARE);
-        &Part::Record(&[("a", ANY), ("b", ANY)], false)
+        &Part::Record(&[("a", ANY), ("b", ANY)], &[0, 1], false)
     };
 
     fn take(found: Found<'_>) -> Result<Self, Error> {

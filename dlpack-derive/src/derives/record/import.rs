@@ -21,6 +21,10 @@ impl Job<'_> {
         });
         let (name, denies_unknown) = (self.record.model.name(), self.record.denies_unknown);
         let parts = self.parts().map(|(_, part)| self.describe(part));
+        let mut by_name =
+            Vec::from_iter(self.parts().map(|(position, part)| (part.name(), position)));
+        by_name.sort();
+        let by_name = by_name.iter().map(|(_, position)| position);
         let take = if self.valid { self.take() } else { quote!(loop {}) };
         let give_back = self.parts().map(|(position, part)| {
             let (field, how) = (part.ident, self.how(part));
@@ -32,7 +36,7 @@ impl Job<'_> {
                 const NAME: &'static __dlpack::record::str = #name;
                 const PART: &'static __dlpack::record::Part = {
                     #generic_checks
-                    &__dlpack::record::Part::Record(const { &[#(#parts),*] }, #denies_unknown)
+                    &__dlpack::record::Part::Record(const { &[#(#parts),*] }, &[#(#by_name),*], #denies_unknown)
                 };
                 fn take(__found: __dlpack::record::Found<'_>) -> __dlpack::Result<Self> {
                     #take
