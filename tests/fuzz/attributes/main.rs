@@ -4,6 +4,8 @@
 
 #[path = "../../../dlpack-derive/src/derives/mod.rs"]
 mod derives;
+#[path = "../../../dlpack-derive/src/function/mod.rs"]
+mod function;
 mod grammar;
 #[path = "../../../dlpack-derive/src/methods.rs"]
 mod methods;
@@ -20,17 +22,23 @@ use derives::Derive::{
 enum Case {
     Derive(Derive, String),
     Methods { options: String, block: String },
+    Function { options: String, item: String },
 }
 
 impl<'a> Arbitrary<'a> for Case {
     fn arbitrary(input: &mut Unstructured<'a>) -> Result<Self> {
         let derives =
             [IntoDlpack, FromDlpack, AsDlpack, AsDlpackMut, Element, IntoTensors, FromTensors];
-        Ok(match derives.get(input.choose_index(derives.len() + 1)?) {
+        let choice = input.choose_index(derives.len() + 6)?;
+        Ok(match derives.get(choice) {
             Some(&derive @ (IntoTensors | FromTensors)) => {
                 Self::Derive(derive, grammar::draw("@record", input)?)
             }
             Some(&derive) => Self::Derive(derive, grammar::draw("@item", input)?),
+            None if choice > derives.len() => Self::Function {
+                options: grammar::draw("@function_options", input)?,
+                item: grammar::draw("@bound_item", input)?,
+            },
             None => Self::Methods {
                 options: grammar::draw("@method_options", input)?,
                 block: grammar::draw("@block", input)?,
@@ -45,9 +53,18 @@ libfuzzer_sys::fuzz_target!(|case: Case| {
         Case::Methods { options, block } => {
             (format!("{options} {block}"), methods::expand(lex(&options), lex(&block)))
         }
+        Case::Function { options, item } => {
+            let expansion = function::expand(lex(&options), lex(&item));
+            if syn::parse2::<syn::Item>(lex(&item)).is_err() {
+                // rustc reports the mistake, so it must get the item back.
+                return assert!(expansion.to_string().ends_with(&lex(&item).to_string()));
+            }
+            (format!("{options} {item}"), expansion)
+        }
     };
-    assert!(source.contains("unsafe") || !mentions(&expansion, "unsafe"), "{expansion}");
-    assert!(mentions(&expansion, "impl") || mentions(&expansion, "compile_error"), "{expansion}");
+    let mentions = |word| mentions(&expansion, word);
+    assert!(source.contains("unsafe") || !mentions("unsafe"), "{expansion}");
+    assert!(["impl", "const", "compile_error"].into_iter().any(mentions), "{expansion}");
 });
 
 fn lex(source: &str) -> TokenStream {

@@ -3,43 +3,37 @@
 
 #![no_main]
 
-mod header;
-mod model;
+mod casts;
 mod producer;
 mod steps;
 
 use std::ptr;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, LazyLock};
 
+use dlpack_fuzz::header::{Data, Header};
+use dlpack_fuzz::model::{self, Extent};
+use dlpack_fuzz::{noise, show};
 use dlpack_runtime::ManagedTensor;
 use libfuzzer_sys::arbitrary::{Result, Unstructured};
 
-use header::{Data, Header};
-use model::Extent;
-
 /// The most bytes that are really allocated, or copied.
 const LIMIT: i128 = 1 << 15;
-
-/// Set `SHOW_HEADER` to see what a failing input means.
-static SHOW: LazyLock<bool> = LazyLock::new(|| std::env::var_os("SHOW_HEADER").is_some());
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     run(&mut Unstructured::new(bytes)).expect("spent input reads as zeros");
 });
 
 fn run(input: &mut Unstructured<'_>) -> Result<()> {
-    let header = Header::draw(input)?;
-    if *SHOW {
-        eprintln!("{header:?}");
-    }
+    let header = Header::draw(input, None)?;
+    show(&header);
     let extent = Extent::of(&header);
 
     // The memory ends where the tensor does, so that the sanitizer sees one byte too many.
     let mut memory = Vec::new();
     let data = match (header.data, &extent) {
         (Data::Real { skew, seed }, Some(extent)) if extent.bytes <= LIMIT => {
-            memory = producer::noise(skew + extent.bytes as usize, seed);
+            memory = noise(skew + extent.bytes as usize, seed);
             let first = memory.as_mut_ptr().wrapping_add(skew + extent.below as usize);
             first.wrapping_sub(header.byte_offset as usize)
         }

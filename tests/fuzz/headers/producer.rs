@@ -1,25 +1,16 @@
 //! A foreign producer. Its deleter frees all that the header points to, so a later use is caught.
 
-use std::ptr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use dlpack_runtime::ffi::{DLManagedTensor, DLManagedTensorVersioned, DLTensor};
+use dlpack_fuzz::header::Header;
+use dlpack_runtime::ffi::{DLManagedTensor, DLManagedTensorVersioned};
 use dlpack_runtime::{Error, ManagedTensor};
-
-use crate::header::Header;
 
 struct Context {
     _memory: Vec<u8>,
-    _axes: [Option<Vec<i64>>; 2],
+    _lists: Header,
     deletions: Arc<AtomicUsize>,
-}
-
-/// Varied bytes. Those of an even seed are valid booleans.
-pub fn noise(len: usize, seed: u8) -> Vec<u8> {
-    let mask = if seed & 1 == 0 { 1 } else { 255 };
-    let byte = |i: usize| ((i as u32 + u32::from(seed)).wrapping_mul(0x9E37_79B9) >> 24) as u8;
-    (0..len).map(|i| byte(i) & mask).collect()
 }
 
 /// # Safety
@@ -31,19 +22,9 @@ pub unsafe fn import(
     memory: Vec<u8>,
     deletions: Arc<AtomicUsize>,
 ) -> Result<ManagedTensor, Error> {
-    let mut axes = [header.shape.clone(), header.strides.clone()];
-    let [shape, strides] =
-        axes.each_mut().map(|list| list.as_mut().map_or(ptr::null_mut(), Vec::as_mut_ptr));
-    let dl_tensor = DLTensor {
-        data: data.cast(),
-        device: header.device.into(),
-        ndim: header.ndim,
-        dtype: header.dtype.into(),
-        shape,
-        strides,
-        byte_offset: header.byte_offset,
-    };
-    let context = Context { _memory: memory, _axes: axes, deletions };
+    let mut lists = header.clone();
+    let dl_tensor = lists.raw(data);
+    let context = Context { _memory: memory, _lists: lists, deletions };
     let manager_ctx = Box::into_raw(Box::new(context)).cast();
     match header.version {
         Some((version, flags)) => {

@@ -2,15 +2,16 @@
 
 use std::hint::black_box;
 
+use dlpack_fuzz::model::{element_bits, offsets};
+use dlpack_fuzz::{number, numbers};
 use dlpack_runtime::ndarray::{ArrayHandle, ArrayHandleMut};
 use dlpack_runtime::{
-    Buffer, BufferMut, DataType, Device, DeviceBuffer, Element, Error, ErrorKind, FromDlpack,
-    IntoDlpack, ManagedTensor,
+    Buffer, BufferMut, DataType, Device, DeviceBuffer, DeviceSlice, Element, Error, ErrorKind,
+    FromDlpack, IntoDlpack, ManagedTensor,
 };
 use libfuzzer_sys::arbitrary::{Result, Unstructured};
 
-use crate::header::{number, numbers};
-use crate::model::{element_bits, offsets};
+use crate::casts;
 
 #[derive(IntoDlpack, FromDlpack)]
 struct Strided<S> {
@@ -75,11 +76,34 @@ impl Image {
     }
 }
 
+#[derive(IntoDlpack, FromDlpack)]
+#[dlpack(shape = [..batch, width, ..element])]
+struct Lines<P: Element> {
+    #[dlpack(data, copy)]
+    data: Buffer<P>,
+    batch: Vec<u16>,
+    width: u8,
+}
+
+/// Memory on any device, which gets in by a conversion that may fail, and out by expressions.
+#[derive(IntoDlpack, FromDlpack)]
+#[dlpack(try_from = Strided<DeviceBuffer<T>>, device_data = DeviceSlice::from(&self.0.data))]
+#[dlpack(shape = &self.0.shape, strides = &self.0.strides, offset = self.0.offset)]
+struct Even<T: Element>(Strided<DeviceBuffer<T>>);
+
+impl<T: Element> TryFrom<Strided<DeviceBuffer<T>>> for Even<T> {
+    type Error = &'static str;
+
+    fn try_from(inner: Strided<DeviceBuffer<T>>) -> Result<Self, Self::Error> {
+        if inner.shape.len().is_multiple_of(2) { Ok(Self(inner)) } else { Err("an odd rank") }
+    }
+}
+
 pub fn run(mut tensor: ManagedTensor, padded: bool, input: &mut Unstructured<'_>) -> Result<()> {
     let expected = contents(&tensor, padded);
     for _ in 0..input.int_in_range(1..=5)? {
         let (was_read_only, address) = (tensor.is_read_only(), tensor.data_ptr());
-        let step = input.arbitrary::<u8>()? % 16;
+        let step = input.arbitrary::<u8>()? % 19;
         let bits = element_bits(tensor.dtype(), padded);
         let is_vast = tensor.shape().iter().zip(tensor.strides()).any(|(&size, stride)| {
             stride.checked_mul(size.max(1)).and_then(|reach| reach.checked_mul(bits)).is_none()
@@ -101,6 +125,11 @@ pub fn run(mut tensor: ManagedTensor, padded: bool, input: &mut Unstructured<'_>
         assert!(contents(&tensor, padded) == expected, "step {step} gave {tensor:?}");
         let may_be_copy = address.is_null() || tensor.data_ptr() != address;
         assert!(may_be_copy || tensor.is_read_only() || !was_read_only, "step {step} unlocked it");
+    }
+
+    if tensor.device().is_host() && input.arbitrary()? {
+        casts::check(tensor, &expected.2, input.arbitrary()?);
+        return Ok(());
     }
 
     // Another view of the same storage: the sanitizer judges whether it lies inside.
@@ -149,6 +178,9 @@ fn typed_step<T: Element + Copy>(mut tensor: ManagedTensor, step: u8) -> Outcome
                 rewrite(array.iter_mut())
             })
         }
+        15 => through(tensor, |value: &mut Lines<T>| read(&value.data)),
+        16 => through(tensor, |value: &mut Lines<[u8; 3]>| read(&value.data)),
+        17 => through(tensor, |_: &mut Even<T>| {}),
         _ => {
             read(tensor.view().as_slice::<T>().unwrap_or_default());
             rewrite(tensor.view_mut().and_then(|view| view.into_slice::<T>()).unwrap_or_default());

@@ -1,10 +1,12 @@
 //! Draws a header from the fuzzer's bytes. Any field can take any value, but usual ones are likely.
 
-use dlpack_runtime::ffi::{self, DLDataTypeCode, DLDeviceType, DLPackVersion};
+use dlpack_runtime::ffi::{self, DLDataTypeCode, DLDeviceType, DLPackVersion, DLTensor};
 use dlpack_runtime::{DataType, Device};
 use libfuzzer_sys::arbitrary::{Result, Unstructured};
 
-#[derive(Debug)]
+use crate::{number, numbers, rarely, unusual};
+
+#[derive(Clone, Debug)]
 pub struct Header {
     /// With the flags. A legacy tensor has neither.
     pub version: Option<(DLPackVersion, u64)>,
@@ -26,11 +28,13 @@ pub enum Data {
     Address(usize),
 }
 
-const DTYPES: [DataType; 8] = [
+const DTYPES: [DataType; 10] = [
     DataType::F32,
     DataType::U8,
     DataType::BOOL,
     DataType::I16,
+    DataType::I64,
+    DataType::BF16,
     DataType::F64,
     DataType::COMPLEX128,
     DataType::F4_E2M1FN,
@@ -38,7 +42,8 @@ const DTYPES: [DataType; 8] = [
 ];
 
 impl Header {
-    pub fn draw(input: &mut Unstructured<'_>) -> Result<Self> {
+    /// It is likely to have the `usual` sizes, if there are any.
+    pub fn draw(input: &mut Unstructured<'_>, usual: Option<&[i64]>) -> Result<Self> {
         let major = unusual(input, Unstructured::arbitrary)?.unwrap_or(1);
         let version = DLPackVersion { major, minor: input.arbitrary::<u8>()?.into() };
         let flags = unusual(input, Unstructured::arbitrary)?.unwrap_or(0);
@@ -53,12 +58,16 @@ impl Header {
             let (code, bits) = input.arbitrary()?;
             Ok(DataType::new(DLDataTypeCode(code), bits, number(input)? as u16))
         })?;
-        let ndim = unusual(input, number)?.unwrap_or(input.int_in_range(0..=6)?) as i32;
-        let rank = if (0..=64).contains(&ndim) { ndim as usize } else { 0 };
-        let shape = numbers(input, rank)?;
+        let (ndim, shape) = match usual {
+            Some(sizes) if !rarely(input)? => (sizes.len() as i32, sizes.to_vec()),
+            _ => {
+                let ndim = unusual(input, number)?.unwrap_or(input.int_in_range(0..=6)?) as i32;
+                (ndim, numbers(input, if (0..=64).contains(&ndim) { ndim as usize } else { 0 })?)
+            }
+        };
         let strides = match input.int_in_range(0..=3)? {
             0 => None,
-            1 => Some(numbers(input, rank)?),
+            1 => Some(numbers(input, shape.len())?),
             _ => Some(nearly_packed(input, &shape)?),
         };
         Ok(Self {
@@ -71,6 +80,21 @@ impl Header {
             shape: (!rarely(input)?).then_some(shape),
             strides,
         })
+    }
+
+    /// The C header, which points to this one's lists.
+    pub fn raw(&mut self, data: *mut u8) -> DLTensor {
+        let [shape, strides] = [&mut self.shape, &mut self.strides]
+            .map(|list| list.as_mut().map_or(std::ptr::null_mut(), Vec::as_mut_ptr));
+        DLTensor {
+            data: data.cast(),
+            device: self.device.into(),
+            ndim: self.ndim,
+            dtype: self.dtype.into(),
+            shape,
+            strides,
+            byte_offset: self.byte_offset,
+        }
     }
 
     pub fn sizes(&self) -> &[i64] {
@@ -88,37 +112,6 @@ impl Header {
     fn has_flag(&self, flag: u64) -> bool {
         self.version.is_some_and(|(_, flags)| flags & flag != 0)
     }
-}
-
-/// False once the input is spent.
-fn rarely(input: &mut Unstructured<'_>) -> Result<bool> {
-    Ok(input.arbitrary::<u8>()? >= 232)
-}
-
-fn unusual<'a, T>(
-    input: &mut Unstructured<'a>,
-    draw: impl FnOnce(&mut Unstructured<'a>) -> Result<T>,
-) -> Result<Option<T>> {
-    rarely(input)?.then(|| draw(input)).transpose()
-}
-
-/// A small number, one near a power of two, or any.
-pub fn number(input: &mut Unstructured<'_>) -> Result<i64> {
-    Ok(match input.arbitrary::<u8>()? {
-        byte @ 0..160 => i64::from(byte % 4) + 1,
-        160..168 => 0,
-        168..208 => input.int_in_range(0..=70)?,
-        208..224 => input.arbitrary::<i8>()?.into(),
-        224..248 => {
-            let power = 1_i64 << input.int_in_range(0..=63)?;
-            power.wrapping_mul(*input.choose(&[1, -1])?).wrapping_add(input.int_in_range(-2..=2)?)
-        }
-        _ => input.arbitrary()?,
-    })
-}
-
-pub fn numbers(input: &mut Unstructured<'_>, count: usize) -> Result<Vec<i64>> {
-    (0..count).map(|_| number(input)).collect()
 }
 
 /// The strides of a contiguous array after some transposing, slicing, flipping and broadcasting.

@@ -79,3 +79,16 @@ pub fn offsets(sizes: &[i64], strides: &[i64]) -> Vec<i64> {
 fn require(condition: bool) -> Option<()> {
     condition.then_some(())
 }
+
+/// The value of an integer from its bytes, or of a `bool` as a cast reads it. `None` for any other dtype.
+/// What is too large even for the result saturates.
+pub fn integer(dtype: DataType, bytes: &[u8]) -> Option<i128> {
+    require(dtype.lanes() == 1 && [8, 16, 32, 64, 128].contains(&dtype.bits()))?;
+    let unsigned = bytes.iter().rev().fold(0, |high, &byte| high << 8 | u128::from(byte));
+    let spare = 128 - dtype.bits();
+    match dtype.code() {
+        ffi::kDLInt => Some((unsigned << spare).cast_signed() >> spare),
+        ffi::kDLUInt => Some(unsigned.try_into().unwrap_or(i128::MAX)),
+        _ => (dtype == DataType::BOOL).then_some((unsigned != 0).into()),
+    }
+}
