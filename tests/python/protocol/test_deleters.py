@@ -157,15 +157,22 @@ AT_EXIT = {
             probe.hold(routes.Modern(np.from_dlpack(tensor(3)))).release_later(delay)
     """,
     "daemon threads are still crossing": f"""
+        from operator import attrgetter
+
+        # Rust runs no Python code for it. Exit can abort a thread in that, as the safety page says.
+        class Producer(routes.Modern):
+            __dlpack__ = property(attrgetter("array.__dlpack__"))
+            __dlpack_device__ = property(attrgetter("array.__dlpack_device__"))
+
         def cross():
             while True:
                 out = np.from_dlpack(tensor(3))
                 # With PyO3 0.28 any `detach` can abort here, as the safety page says.
                 if {naming.SINCE_0_29}:
-                    probe.negate(routes.Modern(ramp(3)), out)
+                    probe.negate(Producer(ramp(3)), out)
                     probe.hold(out).release_detached()
                 else:
-                    probe.assign(out, routes.Modern(ramp(3)))
+                    probe.assign(out, Producer(ramp(3)))
                 capi.delete(capi.consume(tensor(3, keep=Kept()).__dlpack__()))
 
         for _ in range(4):
