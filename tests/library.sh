@@ -59,6 +59,18 @@ need_header() {
     export DLPACK_INCLUDE
 }
 
+# python_target INTERPRETER   Prints the target folder of its ABI. With one for all, PyO3 would be rebuilt
+# on every switch.
+python_target() {
+    echo "$PWD/target/python/$("$1" -c 'import sysconfig; print(sysconfig.get_config_var("SOABI"))')"
+}
+
+# for_python INTERPRETER COMMAND...   Runs a command that builds an extension module, in that folder.
+for_python() {
+    PYO3_PYTHON=$("$1" -c 'import os, sys; print(os.path.realpath(sys.executable))') \
+    PYO3_BUILD_EXTENSION_MODULE=1 CARGO_TARGET_DIR=$(python_target "$1") "${@:2}"
+}
+
 # need_conda NAME ARGUMENT...   Installs packages from conda-forge into target/envs/NAME.
 need_conda() {
     [ ! -d "$envs/$1/conda-meta" ] || return 0

@@ -17,6 +17,8 @@ mod managed_memory;
 mod mutable;
 mod raw_parts;
 mod shared_sizes;
+#[path = "../../dlpack-runtime/src/python/function/jax/subnormals.rs"]
+mod subnormals;
 mod values;
 
 use dlpack_test_support::allocator::Counting;

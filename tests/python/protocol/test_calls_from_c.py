@@ -1,6 +1,7 @@
 """A function of an extension module, called through its C symbol."""
 
 import pytest
+from support.naming import LIBRARY
 from support.process import PRELUDE, run
 
 
@@ -17,7 +18,7 @@ def test_it_may_use_python_whoever_has_the_gil(how, expected):
     script = f"""
         # `CDLL` releases the GIL for a call, and `PyDLL` does not.
         def call():
-            for library in ctypes.CDLL(probe.__file__), ctypes.PyDLL(probe.__file__):
+            for library in ctypes.CDLL({LIBRARY!r}), ctypes.PyDLL({LIBRARY!r}):
                 library.from_c_last_error.restype = ctypes.c_char_p
                 status = library.from_c_needs_python(b"{how}")
                 print(status, library.from_c_last_error().decode(), flush=True)

@@ -208,7 +208,7 @@ def test_memory_that_rust_holds_is_refused_by_name():
 
 
 def test_a_call_from_c_takes_claims_too():
-    library, out = ctypes.CDLL(probe.__file__), ramp(2, 4)
+    library, out = ctypes.CDLL(naming.LIBRARY), ramp(2, 4)
     library.probe_last_error.restype = ctypes.c_char_p
 
     def call(*arrays):

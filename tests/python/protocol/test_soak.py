@@ -1,4 +1,7 @@
-"""Many crossings on eight threads, with refusals: memory stays flat, and deleters equal exports."""
+"""Many crossings on eight threads, of tensors, functions, records and casts, and their refusals.
+
+Memory stays flat, and deleters equal exports.
+"""
 
 import collections
 import gc
@@ -8,12 +11,13 @@ import subprocess
 import sys
 import sysconfig
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 import probe
 import twin
-from support import routes
-from support.counting import alive, eventually, ramp
+from support import routes, sanitizer
+from support.counting import address, alive, eventually, ramp
 
 THREADS = 8
 ROUNDS = 10
@@ -47,6 +51,38 @@ def is_refused(exception, function, *arguments):
     return False
 
 
+def call_functions(module, route, x, y):
+    """`x` is the ramp, and `y` may be written."""
+    assert module.add_any(route(x), [1] * 64)[5] == 6
+    assert module.add_any(x, x, out=y) is y and y[5] == 10
+    assert is_refused(ValueError, module.add_any, route(x), y[1:])
+    assert is_refused(BufferError, partial(module.add_any, out=y), x, route(y))
+    assert is_refused(KeyError, module.ends_badly, route(y), "exception")
+    return {"crossings": 12, "refusals": 3}
+
+
+def pass_records(module, route, x, y):
+    linear = {"weight": x.reshape(8, 8), "bias": route(y[:8])}
+    made, _ = module.record_like(linear)
+    assert made["sums"][0] == 28
+    layer = {"weight": route(x.reshape(8, 8))}
+    model = module.record_model({"encoder": {"layers": [layer]}})
+    assert address(np.from_dlpack(model["encoder.layers.0.weight"])) == address(x)
+    assert is_refused(ValueError, module.record_echo, linear | {"bias": route(y)})
+    assert is_refused(ValueError, module.record_model, {"head.weight": route(x)})
+    assert is_refused(BufferError, module.record_swap, {"a": y, "b": route(y)})
+    return {"exports": 2, "crossings": 11, "refusals": 3}
+
+
+def cast(module, route, x, y):
+    assert module.cast(route(x), "float64")[5] == 5
+    assert module.cast([[1, 2], [3, 4]], "uint8")[1, 0] == 3
+    assert module.record_copy({"a": route(y[::-1]), "b": [1, 2]}) == [y[0], 2]
+    assert is_refused(TypeError, module.cast, route(x), "int32")
+    assert is_refused(ValueError, module.cast, [1, 256], "uint8")
+    return {"crossings": 8, "refusals": 2}
+
+
 def work(seed, crossings, contested, mailbox):
     """A crossing is one tensor that goes into Rust, comes out of it, or is refused."""
     rng, tally = random.Random(seed), collections.Counter()
@@ -61,6 +97,8 @@ def work(seed, crossings, contested, mailbox):
         assert is_refused(TypeError, module.mirror_negative, route(x))
         assert is_refused(BufferError, module.swap, y, route(y))
         tally.update(exports=2, crossings=11, refusals=2)
+        more = rng.choice([call_functions, pass_records, cast])
+        tally.update(more(module, route, x, y), **{more.__name__: 1})
 
         # Some other thread drops these, and once in a while a thread that Python does not know.
         mailbox.append((z, module.hold(x)))
@@ -104,4 +142,5 @@ def test_soak(request):
     assert tally["crossings"] >= crossings
     assert made == dropped == tally["exports"]
     assert set(contested.tolist()) == {tally["increments"]}
-    assert max(sizes[WARM_UP:]) - sizes[WARM_UP - 1] < ALLOWED_GROWTH
+    # AddressSanitizer holds freed memory back.
+    assert sanitizer.IS_ON or max(sizes[WARM_UP:]) - sizes[WARM_UP - 1] < ALLOWED_GROWTH

@@ -6,6 +6,12 @@ import time
 import numpy as np
 import probe
 
+from . import sanitizer
+
+# Every test and script imports this module.
+if sanitizer.IS_ON:
+    sanitizer.bypass_numpys_cache()
+
 
 def alive():
     """How many of the extension's counted values have not been dropped."""

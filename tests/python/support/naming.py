@@ -18,3 +18,7 @@ def message(error, argument):
         assert before == f"argument {argument!r}"
         return rest
     return str(error)
+
+
+# The extension's shared library. In a wheel, `probe` is a package around it.
+LIBRARY = getattr(probe, "probe", probe).__file__

@@ -77,3 +77,27 @@ mod control {
     /// It does nothing.
     pub(super) unsafe fn write(_: u32) {}
 }
+
+/// `tests/runtime` includes this file, and so runs these on processors for which the tests have no Python.
+#[cfg(all(test, any(target_arch = "x86_64", target_arch = "aarch64")))]
+mod tests {
+    use super::{control, kept};
+    use core::hint::black_box;
+
+    /// The bits of a quotient that is subnormal.
+    #[inline(never)]
+    fn halved_minimum() -> u32 {
+        black_box(black_box(f32::MIN_POSITIVE) / black_box(2.0)).to_bits()
+    }
+
+    #[test]
+    fn subnormals_are_kept_during_the_call_alone() {
+        let usual = control::read();
+        // SAFETY: the state is XLA's. The only floats that follow are hidden from the compiler.
+        unsafe { control::write(usual | control::FLUSH) };
+        let seen = [halved_minimum(), kept(halved_minimum), halved_minimum()];
+        // SAFETY: it is the thread's own state.
+        unsafe { control::write(usual) };
+        assert_eq!(seen, [0, 1 << 22, 0]);
+    }
+}
