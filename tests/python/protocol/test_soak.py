@@ -128,7 +128,9 @@ def test_soak(request):
                 pool.map(lambda seed: work(seed, each, contested, mailbox), seeds),
                 tally,
             )
-            sizes.append(resident_bytes())
+            # AddressSanitizer holds freed memory back, and `ps` hangs under it.
+            if not sanitizer.IS_ON:
+                sizes.append(resident_bytes())
     mailbox.clear()
     eventually(lambda: alive() == 0 and len(set(twin.counts())) == 1)
 
@@ -142,5 +144,4 @@ def test_soak(request):
     assert tally["crossings"] >= crossings
     assert made == dropped == tally["exports"]
     assert set(contested.tolist()) == {tally["increments"]}
-    # AddressSanitizer holds freed memory back.
     assert sanitizer.IS_ON or max(sizes[WARM_UP:]) - sizes[WARM_UP - 1] < ALLOWED_GROWTH
