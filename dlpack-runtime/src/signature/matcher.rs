@@ -66,12 +66,13 @@ impl Signature {
     /// Whether the type, or a variant of it, stands for this dtype with no cast. The shape is left out
     /// where a type around it has laid the tensor over flat data.
     pub(crate) fn takes_as_is(&self, dtype: DataType, shape: Option<&[i64]>) -> bool {
-        let names = &mut [None; MAX_RANK];
         // Another library's array may take more shapes than it states, so it is left to its import.
         let stated = shape.filter(|_| self.states_shape && (self.flat || self.data.is_some()));
-        if stated
-            .is_some_and(|shape| self.match_shape(shape, |k, size| bind(names, k, size)).is_err())
-        {
+        let is_refused = |shape| {
+            let names = &mut [None; MAX_RANK];
+            self.match_shape(shape, |k, size| bind(names, k, size)).is_err()
+        };
+        if stated.is_some_and(is_refused) {
             return false;
         }
         let shape = shape.filter(|_| !self.lays_out);

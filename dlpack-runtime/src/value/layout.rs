@@ -36,6 +36,7 @@ impl Clone for Layout {
 impl Layout {
     /// Validates `rank` axes. `axis(k, packed)` gives the size and the stride of axis `k`, where
     /// `packed` is the stride that would be row-major.
+    #[inline]
     pub(crate) fn new(
         rank: usize,
         mut axis: impl FnMut(usize, i64) -> (i64, i64),
@@ -50,6 +51,7 @@ impl Layout {
         Self::of_axes(axes)
     }
 
+    #[inline]
     pub(crate) fn of_axes(mut axes: Axes) -> Result<Self, Error> {
         let (sizes, strides) = axes.parts_mut();
         let extent = Extent::measure(sizes, strides)?;

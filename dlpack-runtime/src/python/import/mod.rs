@@ -20,6 +20,7 @@ use pyo3::types::PyType;
 
 pub(super) use self::capsule::Receipt;
 use self::owner::{adopt, into_argument};
+use super::format::Described;
 use super::numpy::Array;
 use super::protocol::{Streams, within};
 use super::route::{self, Kind, Library, Route};
@@ -44,7 +45,19 @@ pub fn extract<T: FromDlpack>(object: &Bound<'_, PyAny>) -> PyResult<T> {
             Err(answer) => from_answer(object, answer),
         }
     } else {
-        convert(object, import)
+        from_any(object)
+    }
+}
+
+/// A strided NumPy array is next most usual, and needs no search for its route.
+#[inline(never)]
+fn from_any<T: FromDlpack>(object: &Bound<'_, PyAny>) -> PyResult<T> {
+    match numpy::Api::array(object).map(Array::describe) {
+        Some(Ok(Described { descriptor, bytes_of: None })) => {
+            // SAFETY: an array keeps its memory alive, and the descriptor has its flag.
+            Ok(into_argument(unsafe { adopt(object, descriptor, ()) }?)?)
+        }
+        _ => convert(object, import),
     }
 }
 

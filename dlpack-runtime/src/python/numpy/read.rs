@@ -92,6 +92,7 @@ impl<'a> Array<'a> {
     }
 
     /// The memory lives as long as the array does.
+    #[inline]
     pub(in crate::python) fn describe(self) -> Result<Described, Error> {
         let Fields { data, rank, .. } = self.fields;
         let described = format::describe(data, self.dtype, rank as usize, |k| {

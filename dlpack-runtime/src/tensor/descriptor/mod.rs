@@ -111,6 +111,7 @@ impl Descriptor {
         Self::with_padding(first, device, dtype, false, layout)
     }
 
+    #[inline]
     pub(crate) fn with_padding(
         mut first: Address,
         device: Device,
