@@ -11,6 +11,7 @@ mod chains;
 mod dlpark_peer;
 mod exports;
 mod headers;
+mod hidden;
 mod layout_model;
 mod library_views;
 mod managed_memory;

@@ -69,9 +69,9 @@ impl<T: Element> Outgoing<'_, T> {
 
     /// Whether the array has exactly the elements of `tensor`.
     pub(crate) fn is(&self, tensor: &Descriptor) -> bool {
-        let same_start =
-            tensor.span_bytes() == 0 || tensor.first().base.addr() == self.first.addr();
-        same_start
+        // Another device's address or handle may be the same number.
+        let same_start = tensor.is_on_host() && tensor.first().base.addr() == self.first.addr();
+        (tensor.span_bytes() == 0 || same_start)
             && tensor.dtype() == T::DTYPE
             && self.layout().is_ok_and(|layout| layout.axes().eq(tensor.layout().axes()))
     }

@@ -114,7 +114,9 @@ impl<'a, T: Element> Adopt<TensorViewMut<'a>> for &'a mut [T] {
         let slice = mem::take(self);
         let (start, bytes) = (slice.as_ptr().addr(), size_of_val(slice));
         let is_span = |view: &Descriptor| {
-            view.span_bytes() == bytes && (bytes == 0 || view.start().base.addr() == start)
+            // Another device's address or handle may be the same number.
+            let same_start = view.is_on_host() && view.start().base.addr() == start;
+            view.span_bytes() == bytes && (bytes == 0 || same_start)
         };
         // SAFETY: this gives up an exclusive borrow for all of `'a`, and `is_span` tests that it is the span's.
         unsafe { source.return_borrow(is_span) };

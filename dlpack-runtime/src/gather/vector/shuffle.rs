@@ -139,8 +139,9 @@ impl Shuffle {
                     for from in 0..FROM {
                         let low = low.src.wrapping_offset(src.offsets[from]);
                         let high = high.src.wrapping_offset(src.offsets[from]);
-                        // SAFETY: both groups are in the slab, and each lane lies in one of their runs.
-                        // By `Roles::new`, a run has no private gap.
+                        // SAFETY: both groups are in the slab, and each lane lies in one of their runs,
+                        // between two items. A run has gaps only if `Roles::new` found that they are
+                        // not private, and then they are as readable as the items.
                         let input = unsafe { load(cpu, low, high) };
                         for to in 0..TO {
                             outputs[to] = cpu.pick(outputs[to], input, picks[to][from]);

@@ -139,7 +139,8 @@ impl Drop for Owner {
                 }
             }
             _ => {
-                // SAFETY: any bytes are `MaybeUninit`s, and the sizes are equal.
+                // SAFETY: any bytes are `MaybeUninit`s, which keep a pointer's provenance. `release`
+                // compiles only if the sizes are equal.
                 let [a, b, c, d] = unsafe { mem::transmute_copy::<_, Words>(&self.kind) };
                 // SAFETY: these are the words of `kind`, which is never dropped by itself, and a drop
                 // runs once.
