@@ -13,6 +13,7 @@ mod copies;
 mod dtypes;
 mod elements;
 mod functions;
+mod hidden;
 #[cfg(feature = "abi3")]
 mod hints;
 mod images;
@@ -38,6 +39,7 @@ fn probe(module: &Bound<'_, PyModule>) -> PyResult<()> {
     dtypes::register(module)?;
     elements::register(module)?;
     functions::register(module)?;
+    hidden::register(module)?;
     kernels::register(module)?;
     #[cfg(feature = "abi3")]
     hints::register(module)?;

@@ -2,6 +2,7 @@
 
 import gc
 import random
+import weakref
 
 import numpy as np
 import probe
@@ -121,3 +122,26 @@ def test_the_drop_of_a_usual_result_keeps_a_pending_exception():
     with pytest.raises(ZeroDivisionError):
         [owned(ramp(2), to="Numpy", keep=Noisy())[0], 1 / 0]
     assert alive() == before
+
+
+@pytest.mark.parametrize("kind", [np.ndarray, Subclass])
+def test_an_output_that_python_has_been_shown_is_not_lent_again(kind):
+    x, held = ramp(2).view(kind), []
+    probe.describe(x)  # The first import loads NumPy's ABI.
+    with pytest.raises(ValueError, match="expected a tensor for `out`"):
+        probe.output_before_run(x, lambda out: held.append(probe.hold(out)))
+    assert held[0].floats() == [0, 0]
+
+
+def test_no_array_is_freed_between_reading_another_and_claiming_it():
+    x = ramp(2, 3)
+
+    def make():
+        first = ramp(5, 7)
+        # This frees the memory that holds the shape of `x`.
+        weakref.finalize(first, setattr, x, "shape", (6,))
+        return first
+
+    probe.describe(x)
+    assert probe.room_used_twice(make, x).shape == (2, 3)
+    assert x.shape == (6,)

@@ -340,3 +340,14 @@ def test_another_operator_is_not_replaced():
         library.define("anywhere(Tensor x) -> Tensor")
         with pytest.raises(ValueError, match="already has .*`twin::anywhere`"):
             twin.torch_op(twin.anywhere)
+
+
+def test_python_cannot_make_an_empty_description():
+    kinds = [k for k in object.__subclasses__() if k.__module__ == "dlpack_runtime"]
+    kinds = [kind for kind in kinds if kind.__name__ == "Description"]
+    for kind in kinds:
+        with pytest.raises(TypeError):
+            object.__new__(kind)
+    # PyO3 cannot freeze a class for the stable ABI of 3.11, which `probe` may have too.
+    is_immutable = 1 << 8
+    assert kinds and (twin.ABI3 or any(k.__flags__ & is_immutable for k in kinds))

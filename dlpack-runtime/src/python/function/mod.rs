@@ -98,7 +98,7 @@ impl<'a, 'py> PythonCall<'a, 'py> {
         let (py, first) = (self.py, parameters.iter().take_while(|own| !own.is_output).count());
         let mut output = |k| {
             let array = match &mut self.way {
-                Way::Usual(call) => call.array(k),
+                Way::Usual(call) => call.take_array(k),
                 Way::General(call) => call.output(k)?,
             };
             Ok(array.unwrap_or_else(|| py.None().into_bound(py)))

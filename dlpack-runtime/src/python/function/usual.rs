@@ -55,6 +55,10 @@ impl<'a, 'py> UsualCall<'a, 'py> {
         passed: &Sizes<'static>,
         room: &'a mut Room<'py, N>,
     ) -> PyResult<Option<Self>> {
+        // Freeing an earlier call's array could run Python code, and so free a shape that has been read.
+        if room.held.iter().any(|held| held.array.is_some()) {
+            return Ok(None);
+        }
         let Some(api) = Api::loaded(py) else { return Ok(None) };
         // These two may run Python code, so they come before any array is read.
         lifecycle::catch_up(py)?;
@@ -79,7 +83,7 @@ impl<'a, 'py> UsualCall<'a, 'py> {
         Ok(this.allocate(py, api)?.then_some(this))
     }
 
-    /// Checks and claims what was passed.
+    /// Checks and claims what was passed. It must run no Python code, as `arrays` point to NumPy's shapes.
     #[inline]
     fn claim(
         &mut self,
@@ -136,7 +140,8 @@ impl<'a, 'py> UsualCall<'a, 'py> {
     pub(super) fn arguments(&mut self) -> Arguments<'_> {
         // SAFETY: `held` keeps each array and so its memory alive, with a claim that is exclusive if
         // the parameter is written, in which case the array is writable. A new output is this call's
-        // alone. `&mut self` keeps all that in place, and lends it once.
+        // alone until `take_array`, which takes it out of `tensors`. `&mut self` keeps all that in place,
+        // and lends it once.
         unsafe { Arguments::usual(self.instance, self.parameters, self.sizes, self.tensors) }
     }
 
@@ -145,9 +150,10 @@ impl<'a, 'py> UsualCall<'a, 'py> {
         self.parameters
     }
 
-    /// The array of parameter `k`.
+    /// The array of parameter `k`. A new output has no claim, so it is never lent again.
     #[inline]
-    pub(super) fn array(&self, k: usize) -> Option<Bound<'py, PyAny>> {
+    pub(super) fn take_array(&mut self, k: usize) -> Option<Bound<'py, PyAny>> {
+        self.tensors[k] = None;
         self.held[k].array.clone()
     }
 }
