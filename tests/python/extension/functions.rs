@@ -61,6 +61,14 @@ fn untouched(
     let _ = (n, numbers, flags, rest);
 }
 
+/// Likewise on plain slices.
+#[dlpack_function(python)]
+fn left_as_it_is(
+    #[dlpack(shape = [n])] _like: &[f32],
+    #[dlpack(shape = [n], output)] _out: &mut [f32],
+) {
+}
+
 #[derive(FromDlpack)]
 #[dlpack(shape = [rows, columns], order = "F", check = Self::is_tall)]
 struct Columns<'a> {
@@ -186,6 +194,7 @@ crate::register!(
     seen_sizes,
     add,
     untouched,
+    left_as_it_is,
     by_columns,
     masked,
     positive,

@@ -7,7 +7,9 @@ import weakref
 import numpy as np
 import probe
 import pytest
+from support import naming
 from support.counting import address, alive, owned, ramp
+from support.process import PRELUDE, exits_cleanly
 
 
 class Subclass(np.ndarray):
@@ -145,3 +147,34 @@ def test_no_array_is_freed_between_reading_another_and_claiming_it():
     probe.describe(x)
     assert probe.room_used_twice(make, x).shape == (2, 3)
     assert x.shape == (6,)
+
+
+@pytest.mark.parametrize("size", [3, 1 << 10, 1 << 18, (1 << 18) + 1])
+def test_a_new_output_is_zeroed_in_memory_that_was_used_before(size):
+    x = ramp(size)
+    probe.describe(x)
+    for _ in range(3):
+        np.ones(size, np.float32)
+        out = probe.left_as_it_is(x)
+        assert (out.shape, out.any()) == ((size,), False)
+        out.fill(1)
+        del out
+
+
+def test_python_exits_while_daemon_threads_allocate_outputs():
+    script = f"""
+        import time
+
+        def call():
+            while True:
+                # With PyO3 0.28 any `detach` can abort here, as the safety page says.
+                probe.left_as_it_is(x) if {naming.SINCE_0_29} else time.sleep(1)
+
+        x = ramp(1024)
+        probe.describe(x)
+        for _ in range(4):
+            threading.Thread(target=call, daemon=True).start()
+        time.sleep(0.05)
+    """
+    for _ in range(5):
+        assert exits_cleanly(PRELUDE, script) == []

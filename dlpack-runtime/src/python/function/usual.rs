@@ -12,6 +12,9 @@ use crate::python::numpy::{Api, Array};
 use crate::python::{format, lifecycle};
 use crate::signature::Sizes;
 
+/// The most bytes in a new output. The general way takes a larger one from pages that are zero already.
+const LARGEST_OUTPUT: i64 = 1 << 20;
+
 /// Room on the entry's stack for a call with `N` tensors.
 pub struct Room<'py, const N: usize> {
     tensors: [Option<Dense>; N],
@@ -109,7 +112,7 @@ impl<'a, 'py> UsualCall<'a, 'py> {
         self.sizes.finish().ok()
     }
 
-    /// Has NumPy allocate each output that was left out, and says whether it could.
+    /// Has NumPy allocate each output that was left out, zeroes it, and says whether it could.
     #[inline]
     fn allocate(&mut self, py: Python<'py>, api: &Api) -> PyResult<bool> {
         for (k, parameter) in self.parameters.iter().enumerate() {
@@ -117,14 +120,24 @@ impl<'a, 'py> UsualCall<'a, 'py> {
                 continue;
             }
             let shape = self.sizes.shape_of(parameter.name, parameter.signature);
-            let letter = parameter.signature.dtype.and_then(format::letter_of);
-            let (Ok(Some(shape)), Some(letter)) = (&shape, letter) else { return Ok(false) };
-            // The general way words the refusal of a size.
-            let array = tolerate::<PyException, _>(py, api.zeros(py, letter, shape))?;
+            let (Ok(Some(shape)), Some(dtype)) = (&shape, parameter.signature.dtype) else {
+                return Ok(false);
+            };
+            let width = dtype.bits() / 8;
+            let bytes =
+                shape.iter().fold(i64::from(width), |bytes, &size| bytes.saturating_mul(size));
+            let Some(letter) = format::letter_of(dtype).filter(|_| bytes <= LARGEST_OUTPUT) else {
+                return Ok(false);
+            };
+            // The general way words the refusal of a shape.
+            let array = tolerate::<PyException, _>(py, api.empty(py, letter, shape))?;
             let tensor = array.as_ref().and_then(|array| {
                 let array = api.exact_array(array)?;
                 let (first, _, count) = array.row_major()?;
-                Some(Dense { first, dtype: array.dtype(), count, is_zeroed: true })
+                // SAFETY: the array is new, so nothing else can reach it. It has `count` elements of this
+                // width, with no gaps.
+                unsafe { first.write_bytes(0, count * usize::from(width)) };
+                Some(Dense { first, dtype, count, is_zeroed: true })
             });
             self.tensors[k] = tensor.filter(|&tensor| parameter.is_aligned(tensor));
             self.held[k].array = array;

@@ -11,10 +11,13 @@ use crate::tensor::Descriptor;
 use crate::value::{ShortList, too_large};
 
 impl Api {
-    /// A new row-major array of zeros, whose dtype is that of a letter.
+    /// A new row-major array whose elements are not set, and whose dtype is that of a letter.
+    ///
+    /// NumPy's `zeros` releases the GIL. A daemon thread that took it back there at exit would be ended
+    /// by unwinding through Rust, which aborts.
     #[cfg(feature = "function")]
     #[inline]
-    pub(in crate::python) fn zeros<'py>(
+    pub(in crate::python) fn empty<'py>(
         &self,
         py: Python<'py>,
         letter: u8,
@@ -23,10 +26,14 @@ impl Api {
         let (Some(shape), Ok(rank)) = (as_sizes(shape), c_int::try_from(shape.len())) else {
             return Err(too_large().into());
         };
-        let dtype = self.dtype_of(py, letter)?.into_ptr();
-        // SAFETY: the thread is attached, and NumPy checks the `rank` sizes. The reference to `dtype`
-        // is ours to give.
-        let array = unsafe { (self.zeros)(rank, shape.as_ptr(), dtype, 0) };
+        let (ndarray, dtype) =
+            (self.ndarray.as_ptr().cast(), self.dtype_of(py, letter)?.into_ptr());
+        let (sizes, strides, data, parent) =
+            (shape.as_ptr(), ptr::null(), ptr::null_mut(), ptr::null_mut());
+        // SAFETY: the thread is attached, and NumPy checks the `rank` sizes. Given no data, it allocates.
+        // The reference to `dtype` is ours to give.
+        let array =
+            unsafe { (self.new_from_descr)(ndarray, dtype, rank, sizes, strides, data, 0, parent) };
         // SAFETY: that gave a new reference, or null with an exception set.
         unsafe { Bound::from_owned_ptr_or_err(py, array) }
     }

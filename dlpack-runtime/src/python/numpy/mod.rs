@@ -38,7 +38,6 @@ type NewFromDescr = unsafe extern "C" fn(
     c_int,
     *mut PyObject,
 ) -> *mut PyObject;
-type Zeros = unsafe extern "C" fn(c_int, *const isize, *mut PyObject, c_int) -> *mut PyObject;
 type SetBaseObject = unsafe extern "C" fn(*mut PyObject, *mut PyObject) -> c_int;
 
 pub(super) struct Api {
@@ -49,8 +48,6 @@ pub(super) struct Api {
     descr_from_type: DescrFromType,
     new_from_descr: NewFromDescr,
     set_base_object: SetBaseObject,
-    #[cfg_attr(not(feature = "function"), expect(dead_code))]
-    zeros: Zeros,
 }
 
 static API: PyOnceLock<Option<Api>> = PyOnceLock::new();
@@ -107,8 +104,6 @@ impl Api {
             new_from_descr: unsafe { transmute::<*mut c_void, NewFromDescr>(slot(94)) },
             // SAFETY: slot 282 is `PyArray_SetBaseObject`.
             set_base_object: unsafe { transmute::<*mut c_void, SetBaseObject>(slot(282)) },
-            // SAFETY: slot 183 is `PyArray_Zeros`.
-            zeros: unsafe { transmute::<*mut c_void, Zeros>(slot(183)) },
         }))
     }
 
