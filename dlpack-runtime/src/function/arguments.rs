@@ -102,6 +102,12 @@ impl<'a> Arguments<'a> {
         };
         parameter.check_written()?;
         let is_bool = tensor.dtype() == DataType::BOOL;
+        if is_bool && parameter.is_slice {
+            // Its layout is all that can be wrong, and its bytes may never have been set.
+            let (incoming, own) = (Incoming::new(tensor.view_mut()?), parameter.signature);
+            let outcome = incoming.check(own, Fill::SHARE, &mut []).map(drop);
+            return outcome.map_err(|error| parameter.blame(error));
+        }
         match TensorViewMut::lend::<D>(tensor, copy, parameter) {
             // The bytes are what storage checks last, and the zeroing makes them valid.
             Err(error) if is_bool && error.kind() == ErrorKind::Value => Ok(()),

@@ -21,6 +21,8 @@ pub struct Argument {
     pub(crate) is_array: bool,
     /// Whether it is an output that was allocated zeroed.
     pub(super) is_zeroed: bool,
+    /// Whether it is an output that its host has just allocated, and has not set. A refusal may zero it.
+    pub(crate) is_unset: bool,
     /// The copy that the function reads in the tensor's place.
     pub(super) copy: Option<Box<ManagedTensor>>,
 }
@@ -164,7 +166,11 @@ impl Call {
             }
             tensor.confine_stream();
             if parameter.is_written {
-                tensor.view_mut().map_err(|error| parameter.blame(error))?;
+                let mut view = tensor.view_mut().map_err(|error| parameter.blame(error))?;
+                if argument.is_unset {
+                    view.zero_if_on_host();
+                    argument.is_zeroed = true;
+                }
             }
         }
         Ok(())

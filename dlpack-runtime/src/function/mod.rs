@@ -117,7 +117,7 @@ pub struct Parameter {
     pub(crate) is_output: bool,
     pub(crate) casts: Option<CastsInto>,
     /// Whether its type is a slice on the host, which needs nothing of a tensor but its memory.
-    is_slice: bool,
+    pub(crate) is_slice: bool,
 }
 
 impl Parameter {

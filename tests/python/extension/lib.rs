@@ -24,6 +24,7 @@ mod operators;
 mod records;
 mod results;
 mod traced;
+mod unset;
 
 use pyo3::prelude::*;
 
@@ -50,6 +51,7 @@ fn probe(module: &Bound<'_, PyModule>) -> PyResult<()> {
     operators::register(module)?;
     results::register(module)?;
     traced::register(module)?;
+    unset::register(module)?;
     module.add_wrapped(pyo3::wrap_pymodule!(functions::declared))?;
     module.add_wrapped(pyo3::wrap_pymodule!(manual::mylib))?;
     module.add_class::<dlpack_runtime::python::Tensor>()?;

@@ -103,3 +103,14 @@ def test_an_inference_tensor_has_no_version_to_raise():
 def test_a_tensor_that_requires_grad_is_refused_by_name():
     with pytest.raises(BufferError, match="`weight`: .*detach"):
         probe.rms_norm(torch.ones(4), torch.ones(4, requires_grad=True))
+
+
+@pytest.mark.parametrize("host", ["jit", "operator"])
+def test_the_check_of_an_output_never_sees_what_a_framework_left_in_it(host):
+    call, x = {
+        "jit": lambda: (jax.jit(probe.onto_blank), jnp.ones(300)),
+        "operator": lambda: (probe.torch_op(probe.onto_blank), torch.ones(300)),
+    }[host]()
+    # Each output is freed at once, so a later one gets its memory.
+    for _ in range(20):
+        assert np.asarray(call(x)).sum() == 300

@@ -165,5 +165,7 @@ unsafe fn borrow(buffer: &Buffer<'_>, parameter: &Parameter) -> Result<Argument,
         byte_offset: 0,
     };
     // SAFETY: the layout has `ndim` sizes and strides, and no gaps. The caller vouches for the rest.
-    unsafe { Argument::borrow(&raw, parameter, Stream::LEGACY_DEFAULT) }
+    let mut argument = unsafe { Argument::borrow(&raw, parameter, Stream::LEGACY_DEFAULT) }?;
+    argument.is_unset = parameter.is_output;
+    Ok(argument)
 }

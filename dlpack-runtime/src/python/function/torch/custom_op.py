@@ -33,7 +33,7 @@ def define(function, description):
     tensors = [name for name, kind, _ in parameters if kind.startswith("Tensor")]
     written = [name for name, kind, _ in parameters if "!" in kind]
     defaults = {name: default[0] for name, _, default in parameters if default}
-    title, returned = description.name(), [name for name, _, _ in outputs]
+    title, returned = description.name(), [name for name, *_ in outputs]
 
     # The dispatcher leaves out the last arguments if they equal their defaults.
     def by_name(args, kwargs):
@@ -46,7 +46,7 @@ def define(function, description):
         outlines = description.infer([arguments[name] for name in names], agree)
         return [
             empty(dtype, shape, is_on_host, last_axes, device)
-            for (dtype, shape), (_, is_on_host, last_axes) in zip(outlines, outputs)
+            for (dtype, shape), (_, is_on_host, last_axes, _) in zip(outlines, outputs)
         ]
 
     def fake(*args, **kwargs):
@@ -58,7 +58,11 @@ def define(function, description):
         for name in tensors:
             if arguments[name] is not None and arguments[name].requires_grad:
                 arguments[name] = arguments[name].detach()
-        return function(**arguments, **dict(zip(returned, allocate(arguments))))
+        results = allocate(arguments)
+        for result, (*_, is_read_early) in zip(results, outputs):
+            if is_read_early and result.is_cpu:
+                result.zero_()
+        return function(**arguments, **dict(zip(returned, results)))
 
     def batched(info, axes, *args):
         arguments, axes = by_name(args, {}), dict(zip(names, axes))

@@ -55,14 +55,16 @@ impl Description {
         inputs(self.function)?.map(entry).collect()
     }
 
-    /// Each output's name, whether it is always on the host, and if it is column-major how many axes its
-    /// element adds.
-    fn outputs(&self) -> PyResult<Vec<(&'static str, bool, Option<usize>)>> {
+    /// Each output's name, whether it is always on the host, if it is column-major how many axes its
+    /// element adds, and whether its type may read it before the call has zeroed it.
+    #[expect(clippy::type_complexity, reason = "Python takes it as a tuple")]
+    fn outputs(&self) -> PyResult<Vec<(&'static str, bool, Option<usize>, bool)>> {
         let describe = |output: &Parameter| {
             let signature = output.signature;
             let is_on_host = signature.host_only || signature.device == Some(ffi::kDLCPU);
             let is_by_columns = output.order() == Order::ColumnMajor;
-            (output.name, is_on_host, is_by_columns.then(|| signature.element.rank()))
+            let last_axes = is_by_columns.then(|| signature.element.rank());
+            (output.name, is_on_host, last_axes, !output.is_slice)
         };
         let tensors = self.function.first_instance()?.iter();
         Ok(tensors.filter(|tensor| tensor.is_output).map(describe).collect())
