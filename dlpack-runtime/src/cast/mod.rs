@@ -144,6 +144,8 @@ pub(crate) struct CastsInto {
 }
 
 impl CastsInto {
+    // Were it not inline, this crate would compile every kernel for a call at run time.
+    #[inline]
     pub(crate) const fn new(to: DataType) -> Option<Self> {
         match kernels_into(to) {
             Some(find) => Some(Self { find, to }),
