@@ -11,7 +11,7 @@ from pathlib import Path
 from types import ModuleType
 
 import jax
-import nanobind
+import nanobind  # type: ignore[import-untyped]
 import numpy as np
 import torch
 from timing import build, medians

@@ -70,7 +70,7 @@ impl<'a> Array<'a> {
     #[inline]
     pub(in crate::python) fn row_major(self) -> Option<(*mut u8, &'a [i64], usize)> {
         let (rank, bytes) = (self.fields.rank as usize, isize::from(self.dtype.bits() / 8));
-        let mut count = 1_isize;
+        let mut count = Some(1_isize).filter(|_| rank <= crate::value::MAX_RANK)?;
         for k in (0..rank).rev() {
             // SAFETY: `k` is below the rank.
             let (size, stride) = unsafe { self.axis(k) };
