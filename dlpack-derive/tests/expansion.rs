@@ -1,6 +1,7 @@
 //! Properties of every expansion, over the types of the workspace's tests and examples, and the whole
 //! expansions of the types in `expansions/`.
 
+#[allow(dead_code, reason = "some of it serves only `dlpack_function`")]
 #[path = "../src/derives/mod.rs"]
 mod derives;
 
