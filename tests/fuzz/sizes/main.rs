@@ -29,6 +29,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
                 assert_eq!([0, 1, 2].map(|slot| sizes.get(slot)), names.sizes, "{case:?}");
                 assert_eq!(sizes.rest("batch"), names.batch.as_deref(), "{case:?}");
                 let shape = sizes.shape_of("out", &lists.signature(&case.output));
+                let shape = shape.map(|shape| shape.map(|sizes| sizes.to_vec()));
                 assert_eq!(shape.map_err(check_refusal), names.shape(&case.output), "{case:?}");
             }
             (Err(error), None) => check_refusal(error),
