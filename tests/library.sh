@@ -32,6 +32,26 @@ cargo_test() (
     grep -Eq '^test result: .* [1-9][0-9]* passed|: test$' "$log" || fail "no test matches: cargo test $*"
 )
 
+# together FIRST SECOND   Runs two commands at once, since most steps keep only one core busy. What the
+# second prints comes after what the first does. It fails if either does, once both have ended.
+together() {
+    local log first second failed=()
+    log=$(mktemp)
+    "$1" &
+    first=$!
+    "$2" >"$log" 2>&1 &
+    second=$!
+    # A script's background jobs ignore Ctrl-C.
+    trap 'kill 0' INT
+    wait $first || failed+=("$1")
+    wait $second || failed+=("$2")
+    trap - INT
+    step "Meanwhile: $2"
+    cat "$log"
+    rm "$log"
+    ((${#failed[@]} == 0)) || fail "this failed: ${failed[*]}"
+}
+
 # Sets UV, and sets PYTHON and PYO3_PYTHON to an environment that may have no packages yet.
 need_python() {
     export UV=$envs/uv/bin/uv PYTHON=$envs/main/bin/python PYO3_PYTHON=$envs/main/bin/python

@@ -108,7 +108,7 @@ def test_a_tensor_that_requires_grad_is_refused_by_name():
 @pytest.mark.parametrize("host", ["jit", "operator"])
 def test_the_check_of_an_output_never_sees_what_a_framework_left_in_it(host):
     call, x = {
-        "jit": lambda: (jax.jit(probe.onto_blank), jnp.ones(300)),
+        "jit": lambda: (jax.jit(probe.onto_blank), jnp.ones(300, "float32")),
         "operator": lambda: (probe.torch_op(probe.onto_blank), torch.ones(300)),
     }[host]()
     # Each output is freed at once, so a later one gets its memory.
