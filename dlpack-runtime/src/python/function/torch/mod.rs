@@ -29,11 +29,6 @@ static QUESTION: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
 ///
 /// From then on the function works under `torch.compile`, `torch.export` and `torch.vmap`, and takes
 /// tensors that require grad. Give the operator its gradient with `register_autograd`.
-///
-/// # Errors
-///
-/// `TypeError` if it is not a `#[dlpack_function]` of this module, is eager only, or has no required
-/// argument.
 #[pyfunction]
 pub fn torch_op<'py>(function: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
     let description = describe(function)?;
