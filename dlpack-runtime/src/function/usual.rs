@@ -34,14 +34,18 @@ impl Dense {
 impl Function {
     /// The first instance that has each tensor's own dtype, which is the one that the general way
     /// chooses too. `dtype(k)` is `None` for a tensor that was left out.
+    ///
+    /// It writes to the same tensors as the first instance, by which a host knows what to lend writable.
     #[inline]
     pub(crate) fn usual_instance(
         &self,
         dtype: impl Fn(usize) -> Option<DataType>,
     ) -> Option<usize> {
+        let first = *self.instances.first()?;
         self.instances.iter().position(|parameters| {
             parameters.iter().enumerate().all(|(k, parameter)| {
                 parameter.is_slice
+                    && first.get(k).is_some_and(|first| first.is_written == parameter.is_written)
                     && dtype(k).is_none_or(|own| parameter.signature.dtype == Some(own))
             })
         })
@@ -53,5 +57,42 @@ impl Parameter {
     #[inline]
     pub(crate) fn is_aligned(&self, tensor: Dense) -> bool {
         tensor.first.addr() & (self.signature.align.max(tensor.dtype.alignment()) - 1) == 0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{DataType, Function, Parameter};
+    use crate::convert::import::Importable;
+    use crate::signature::Signature;
+
+    const fn function(instances: &'static [&'static [Parameter]]) -> Function {
+        Function {
+            name: "",
+            type_parameters: &[],
+            instances,
+            doc: &[],
+            help: "",
+            passed: &[],
+            scalars: &[],
+            runner: Err(""),
+        }
+    }
+
+    macro_rules! instance {
+        ($type:ty) => {
+            const {
+                let signature = const { &Signature::around(<$type as Importable>::SIGNATURE) };
+                [Parameter::new::<$type, _>("x", signature, false)]
+            }
+        };
+    }
+
+    #[test]
+    fn an_instance_cannot_write_to_what_the_first_only_reads() {
+        const AGREES: Function = function(&[&instance!(&[f32]), &instance!(&[f64])]);
+        const DIFFERS: Function = function(&[&instance!(&[f32]), &instance!(&mut [f64])]);
+        let chosen = [AGREES, DIFFERS].map(|own| own.usual_instance(|_| Some(DataType::F64)));
+        assert_eq!(chosen, [Some(1), None]);
     }
 }
