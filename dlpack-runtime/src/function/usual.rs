@@ -32,6 +32,12 @@ impl Dense {
 }
 
 impl Function {
+    /// Whether any call can take the quick way. In a function's own entry this is a constant.
+    #[inline]
+    pub(crate) fn takes_only_slices(&self) -> bool {
+        self.instances.first().is_some_and(|first| first.iter().all(|own| own.is_slice))
+    }
+
     /// The first instance that has each tensor's own dtype, which is the one that the general way
     /// chooses too. `dtype(k)` is `None` for a tensor that was left out.
     ///
@@ -41,7 +47,7 @@ impl Function {
         &self,
         dtype: impl Fn(usize) -> Option<DataType>,
     ) -> Option<usize> {
-        let first = *self.instances.first()?;
+        let first = *self.instances.first().filter(|_| self.takes_only_slices())?;
         self.instances.iter().position(|parameters| {
             parameters.iter().enumerate().all(|(k, parameter)| {
                 parameter.is_slice

@@ -59,8 +59,8 @@ impl<'a, 'py> PythonCall<'a, 'py> {
         sizes: &Sizes<'static>,
         room: &'a mut Room<'py, N>,
     ) -> PyResult<Self> {
-        // Any other argument might ask for the outputs in another framework.
-        let usual = match objects.len() == N {
+        // An argument that is no tensor parameter might ask for the outputs in another framework.
+        let usual = match function.takes_only_slices() && objects.len() == N {
             true => UsualCall::new(py, function, tensors, sizes, room)?,
             false => None,
         };
