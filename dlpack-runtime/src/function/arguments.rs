@@ -4,7 +4,7 @@ use alloc::boxed::Box;
 use alloc::format;
 use core::mem;
 
-use super::{Argument, CallError, Dense, Parameter};
+use super::{Argument, CallError, Contents, Dense, Parameter};
 use crate::convert::import::{Adopt, Fill, Incoming, Source, adopt_whole};
 use crate::convert::{FromIntegers, Integer, narrow};
 use crate::error::{Error, ErrorKind, error};
@@ -119,8 +119,8 @@ impl<'a> Arguments<'a> {
     #[inline]
     pub fn zero_outputs(&mut self) -> Result<(), Error> {
         for (parameter, argument) in self.parameters.iter().zip(&mut *self.arguments) {
-            if let (true, false, Some(tensor)) =
-                (parameter.is_output, argument.is_zeroed, &mut argument.tensor)
+            if let (true, Contents::Given | Contents::Unset, Some(tensor)) =
+                (parameter.is_output, argument.contents, &mut argument.tensor)
             {
                 parameter.check_written()?;
                 tensor.view_mut()?.zero_if_on_host();

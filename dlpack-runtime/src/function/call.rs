@@ -19,12 +19,21 @@ pub struct Argument {
     pub(crate) tensor: Option<ManagedTensor>,
     /// Whether it came as an array, and so has a dtype that its caller chose. A list has not.
     pub(crate) is_array: bool,
-    /// Whether it is an output that was allocated zeroed.
-    pub(super) is_zeroed: bool,
-    /// Whether it is an output that its host has just allocated, and has not set. A refusal may zero it.
-    pub(crate) is_unset: bool,
+    pub(crate) contents: Contents,
     /// The copy that the function reads in the tensor's place.
     pub(super) copy: Option<Box<ManagedTensor>>,
+}
+
+/// What is in the memory of an [`Argument`].
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Contents {
+    /// The caller's values, which a refusal leaves as they are.
+    #[default]
+    Given,
+    /// Nothing yet: it is an output that its host has just allocated. A refusal may zero it.
+    Unset,
+    /// Zeros, so an output needs no more of them.
+    Zeroed,
 }
 
 impl Argument {
@@ -167,9 +176,9 @@ impl Call {
             tensor.confine_stream();
             if parameter.is_written {
                 let mut view = tensor.view_mut().map_err(|error| parameter.blame(error))?;
-                if argument.is_unset {
+                if argument.contents == Contents::Unset {
                     view.zero_if_on_host();
-                    argument.is_zeroed = true;
+                    argument.contents = Contents::Zeroed;
                 }
             }
         }
@@ -193,7 +202,7 @@ impl Output {
                     ),
                 })
             })?;
-        (argument.tensor, argument.is_zeroed) = (Some(tensor), true);
+        (argument.tensor, argument.contents) = (Some(tensor), Contents::Zeroed);
         Ok(())
     }
 }

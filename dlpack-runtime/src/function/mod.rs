@@ -29,7 +29,7 @@ pub use arguments::{Arguments, View};
 #[allow(unused_imports, reason = "each host is optional")]
 pub(crate) use borrowed::{CLAIMS, Cause, Claims};
 pub use call::CallError;
-pub(crate) use call::{Argument, Call};
+pub(crate) use call::{Argument, Call, Contents};
 pub use scalars::{Scalar, ScalarKind, ScalarParameter, ScalarType};
 pub(crate) use usual::Dense;
 

@@ -12,7 +12,7 @@ use super::frame::{Buffer, Frame, foreign};
 use super::{Target, attributes, exit, subnormals, usual};
 use crate::error::{Error, ErrorKind};
 use crate::ffi::DLTensor;
-use crate::function::{Argument, CallError, Cause, Function, Parameter};
+use crate::function::{Argument, CallError, Cause, Contents, Function, Parameter};
 use crate::python::lifecycle;
 use crate::value::{Device, Layout, ShortList, Stream};
 
@@ -166,6 +166,6 @@ unsafe fn borrow(buffer: &Buffer<'_>, parameter: &Parameter) -> Result<Argument,
     };
     // SAFETY: the layout has `ndim` sizes and strides, and no gaps. The caller vouches for the rest.
     let mut argument = unsafe { Argument::borrow(&raw, parameter, Stream::LEGACY_DEFAULT) }?;
-    argument.is_unset = parameter.is_output;
+    argument.contents = if parameter.is_output { Contents::Unset } else { Contents::Given };
     Ok(argument)
 }
