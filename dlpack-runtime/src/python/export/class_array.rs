@@ -23,14 +23,8 @@ pub fn class_array(class: Bound<'_, PyType>) -> PyResult<()> {
 }
 
 /// Gives a read-only NumPy array over the object's data.
-#[cfg_attr(
-    any(Py_3_14, all(Py_3_10, not(Py_LIMITED_API))),
-    pyclass(frozen, immutable_type, module = "dlpack_runtime")
-)]
-#[cfg_attr(
-    not(any(Py_3_14, all(Py_3_10, not(Py_LIMITED_API)))),
-    pyclass(frozen, module = "dlpack_runtime")
-)]
+#[pyclass(frozen, module = "dlpack_runtime")]
+#[cfg_attr(any(Py_3_14, all(Py_3_10, not(Py_LIMITED_API))), pyo3(immutable_type))]
 struct ArrayMethod {
     class: Py<PyType>,
 }

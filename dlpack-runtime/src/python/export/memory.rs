@@ -14,14 +14,8 @@ use crate::tensor::{Lender, Owner};
 use crate::{Device, ManagedTensor};
 
 /// The memory of an array that Rust has returned.
-#[cfg_attr(
-    any(Py_3_14, all(Py_3_10, not(Py_LIMITED_API))),
-    pyclass(frozen, immutable_type, module = "dlpack_runtime")
-)]
-#[cfg_attr(
-    not(any(Py_3_14, all(Py_3_10, not(Py_LIMITED_API)))),
-    pyclass(frozen, module = "dlpack_runtime")
-)]
+#[pyclass(frozen, module = "dlpack_runtime")]
+#[cfg_attr(any(Py_3_14, all(Py_3_10, not(Py_LIMITED_API))), pyo3(immutable_type))]
 struct Memory {
     owner: Owner,
     /// It never changes, and is atomic only to be `Sync`.

@@ -23,14 +23,8 @@ use crate::python::protocol;
 /// those of `numpy()`, an array over the same memory. That memory is freed when the tensor and all
 /// its consumers are gone.
 // It must be a `sequence`: pandas takes anything else that has `__float__` for a scalar.
-#[cfg_attr(
-    any(Py_3_14, all(Py_3_10, not(Py_LIMITED_API))),
-    pyclass(frozen, sequence, immutable_type, module = "dlpack_runtime")
-)]
-#[cfg_attr(
-    not(any(Py_3_14, all(Py_3_10, not(Py_LIMITED_API)))),
-    pyclass(frozen, sequence, module = "dlpack_runtime")
-)]
+#[pyclass(frozen, sequence, module = "dlpack_runtime")]
+#[cfg_attr(any(Py_3_14, all(Py_3_10, not(Py_LIMITED_API))), pyo3(immutable_type))]
 pub struct Tensor {
     shared: Arc<Shared>,
     /// Its one consumer is known not to write, so a legacy capsule may leave out the read-only

@@ -21,14 +21,8 @@ type Value<'py> = Bound<'py, PyAny>;
 /// A name, its type in a schema, and a list that holds its default if it has one.
 type Entry<'py> = (&'static str, String, Vec<Value<'py>>);
 
-#[cfg_attr(
-    any(Py_3_14, all(Py_3_10, not(Py_LIMITED_API))),
-    pyclass(frozen, immutable_type, module = "dlpack_runtime")
-)]
-#[cfg_attr(
-    not(any(Py_3_14, all(Py_3_10, not(Py_LIMITED_API)))),
-    pyclass(frozen, module = "dlpack_runtime")
-)]
+#[pyclass(frozen, module = "dlpack_runtime")]
+#[cfg_attr(any(Py_3_14, all(Py_3_10, not(Py_LIMITED_API))), pyo3(immutable_type))]
 pub(super) struct Description {
     pub(super) function: &'static Function,
     pub(super) operator: &'static Operator,
