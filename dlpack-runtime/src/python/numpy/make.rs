@@ -23,27 +23,9 @@ impl Api {
         letter: u8,
         shape: &[i64],
     ) -> PyResult<Bound<'py, PyAny>> {
-        let (Some(shape), Ok(rank)) = (as_sizes(shape), c_int::try_from(shape.len())) else {
-            return Err(too_large().into());
-        };
-        let (ndarray, dtype) =
-            (self.ndarray.as_ptr().cast(), self.dtype_of(py, letter)?.into_ptr());
-        let (sizes, strides, data, parent) =
-            (shape.as_ptr(), ptr::null(), ptr::null_mut(), ptr::null_mut());
-        // SAFETY: the thread is attached, and NumPy checks the `rank` sizes. Given no data, it allocates.
-        // The reference to `dtype` is ours to give.
-        let array =
-            unsafe { (self.new_from_descr)(ndarray, dtype, rank, sizes, strides, data, 0, parent) };
-        // SAFETY: that gave a new reference, or null with an exception set.
-        unsafe { Bound::from_owned_ptr_or_err(py, array) }
-    }
-
-    #[inline]
-    fn dtype_of<'py>(&self, py: Python<'py>, letter: u8) -> PyResult<Bound<'py, PyAny>> {
-        // SAFETY: the thread is attached, and this function takes a letter as well as a type number.
-        let dtype = unsafe { (self.descr_from_type)(letter.into()) };
-        // SAFETY: that gave a new reference, or null with an exception set.
-        unsafe { Bound::from_owned_ptr_or_err(py, dtype) }
+        let shape = as_sizes(shape).ok_or_else(too_large)?;
+        // SAFETY: there are no strides and no data.
+        unsafe { self.new_array(py, ptr::null_mut(), shape, ptr::null(), 0, letter) }
     }
 
     /// An array over the memory of a tensor.
@@ -69,7 +51,7 @@ impl Api {
             NonNull::new(descriptor.first().base).unwrap_or(NonNull::<u128>::dangling().cast());
         let flags = if descriptor.is_read_only() { 0 } else { WRITEABLE };
         // SAFETY: the caller's promise is the same, and these describe the tensor.
-        unsafe { self.new_array(data.as_ptr(), shape, strides.as_ptr(), flags, letter, base) }
+        unsafe { self.new_view(data.as_ptr(), shape, strides.as_ptr(), flags, letter, base) }
     }
 
     /// The quick way to what [`wrap`](Self::wrap) gives, for a tensor that is writable, row-major and not
@@ -87,7 +69,7 @@ impl Api {
     ) -> PyResult<Bound<'py, PyAny>> {
         let sizes = as_sizes(shape).ok_or_else(too_large)?;
         // SAFETY: the caller's promise is the same. Given no strides, NumPy takes the row-major ones.
-        unsafe { self.new_array(data, sizes, ptr::null(), WRITEABLE, letter, base) }
+        unsafe { self.new_view(data, sizes, ptr::null(), WRITEABLE, letter, base) }
     }
 
     /// # Safety
@@ -95,7 +77,7 @@ impl Api {
     /// The arguments describe memory that `base` keeps alive and the host may read, and write if the
     /// `flags` say so. `strides` is null, or has one in bytes for each size.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    unsafe fn new_array<'py>(
+    unsafe fn new_view<'py>(
         &self,
         data: *mut u8,
         shape: &[isize],
@@ -104,30 +86,46 @@ impl Api {
         letter: u8,
         base: Bound<'py, PyAny>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        let (py, rank) = (base.py(), shape.len());
-        let dtype = self.dtype_of(py, letter)?.into_ptr();
-        let (ndarray, data) = (self.ndarray.as_ptr().cast(), data.cast());
-        // SAFETY: the caller's axes and `letter` describe the tensor's memory,
-        // which the host may read. The reference to `dtype` is ours to give.
-        let array = unsafe {
-            (self.new_from_descr)(
-                ndarray,
-                dtype,
-                rank as c_int,
-                shape.as_ptr(),
-                strides,
-                data,
-                flags,
-                ptr::null_mut(),
-            )
-        };
-        // SAFETY: that gave a new reference, or null with an exception set.
-        let array = unsafe { Bound::from_owned_ptr_or_err(py, array) }?;
+        let py = base.py();
+        // SAFETY: the caller vouches for the memory, and the array gets its `base` before anyone sees it.
+        let array = unsafe { self.new_array(py, data, shape, strides, flags, letter) }?;
         // SAFETY: the array is new. It takes the reference to the base even on failure.
         match unsafe { (self.set_base_object)(array.as_ptr(), base.into_ptr()) } {
             0 => Ok(array),
             _ => Err(PyErr::fetch(py)),
         }
+    }
+
+    /// Given no `data`, NumPy allocates.
+    ///
+    /// # Safety
+    ///
+    /// `data` and `strides` are both null. Or else the arguments are as for [`new_view`](Self::new_view),
+    /// and the memory outlives the array.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    unsafe fn new_array<'py>(
+        &self,
+        py: Python<'py>,
+        data: *mut u8,
+        shape: &[isize],
+        strides: *const isize,
+        flags: c_int,
+        letter: u8,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let rank = c_int::try_from(shape.len()).map_err(|_| too_large())?;
+        // SAFETY: the thread is attached, and this function takes a letter as well as a type number.
+        let dtype = unsafe { (self.descr_from_type)(letter.into()) };
+        // SAFETY: that gave a new reference, or null with an exception set.
+        let dtype = unsafe { Bound::from_owned_ptr_or_err(py, dtype) }?.into_ptr();
+        let (class, sizes, parent) =
+            (self.ndarray.as_ptr().cast(), shape.as_ptr(), ptr::null_mut());
+        // SAFETY: the thread is attached, NumPy checks the `rank` sizes, and the caller vouches for any
+        // memory. The reference to `dtype` is ours to give.
+        let array = unsafe {
+            (self.new_from_descr)(class, dtype, rank, sizes, strides, data.cast(), flags, parent)
+        };
+        // SAFETY: that gave a new reference, or null with an exception set.
+        unsafe { Bound::from_owned_ptr_or_err(py, array) }
     }
 }
 
