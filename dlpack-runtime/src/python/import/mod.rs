@@ -57,7 +57,11 @@ fn from_any<T: FromDlpack>(object: &Bound<'_, PyAny>) -> PyResult<T> {
             // SAFETY: an array keeps its memory alive, and the descriptor has its flag.
             Ok(into_argument(unsafe { adopt(object, descriptor, ()) }?)?)
         }
-        _ => convert(object, import),
+        described => convert(object, |object, signature, receipt| match described {
+            // SAFETY: likewise.
+            Some(described) => unsafe { packed::adopt_or_copy(object, described?, (), signature) },
+            None => import(object, signature, receipt),
+        }),
     }
 }
 
