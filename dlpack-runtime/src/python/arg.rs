@@ -65,6 +65,21 @@ impl<'py, T> AsRef<Bound<'py, PyAny>> for Arg<'py, T> {
 }
 
 /// What an argument can be imported as: one tensor, or a record, whose derive implements this.
+///
+/// ```no_run
+/// use dlpack_runtime::bounds::{FromArrays, IntoArrays};
+/// use dlpack_runtime::python::{Arg, Framework};
+/// use pyo3::prelude::*;
+///
+/// /// Applies `work` to an array or a dict of them, and answers in the caller's framework.
+/// fn apply<'py, T: FromArrays, R: IntoArrays>(
+///     object: &Bound<'py, PyAny>,
+///     work: impl FnOnce(&T) -> R,
+/// ) -> PyResult<Bound<'py, PyAny>> {
+///     let argument: Arg<'py, T> = object.extract()?;
+///     Framework::of(&argument)?.wrap(object.py(), work(&argument))
+/// }
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be imported from an array, or from a dict of arrays",
     note = "add `#[derive(FromDlpack)]` to a tensor type that owns its data, or `#[derive(FromTensors)]` to a record"

@@ -12,6 +12,8 @@ use crate::IntoDlpack;
 use crate::signature::Signature;
 
 /// What a framework can be given: one tensor, or a record, whose derive implements this.
+///
+/// [`FromArrays`](super::arg::FromArrays) has an example.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be returned as an array, or as a dict of arrays",
     note = "add `#[derive(IntoDlpack)]` to a tensor type, or `#[derive(IntoTensors)]` to a record. It must be `Send + 'static`"
