@@ -200,3 +200,6 @@ unsafe extern "C" fn delete_legacy(managed: *mut DLManagedTensor) {
         teardown::run(move || drop(block));
     }
 }
+
+#[cfg(test)]
+mod tests;

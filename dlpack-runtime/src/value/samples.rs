@@ -1,11 +1,12 @@
 //! Random parts of a header, for the tests that compare a fast path with its general twin.
 
 use alloc::vec::Vec;
+use core::ptr;
 
 use fastrand::Rng;
 
-use super::DataType;
-use crate::ffi::DLDataTypeCode;
+use super::{DataType, Device};
+use crate::ffi::{DLDataTypeCode, DLDeviceType, DLTensor};
 
 pub(crate) fn one_of<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
     choices[rng.usize(..choices.len())]
@@ -47,5 +48,35 @@ pub(crate) fn dtype(rng: &mut Rng) -> DataType {
 pub(crate) fn address(rng: &mut Rng) -> *mut u8 {
     let near_the_end = usize::MAX - rng.usize(..256);
     let choices = [0, 1, 4096, 4096, 4096, 4099, usize::MAX / 2, near_the_end];
-    core::ptr::without_provenance_mut(one_of(rng, &choices))
+    ptr::without_provenance_mut(one_of(rng, &choices))
+}
+
+/// Most often the CPU, and otherwise a device that may be unknown.
+pub(crate) fn device(rng: &mut Rng) -> Device {
+    if rng.bool() {
+        Device::CPU
+    } else {
+        Device::new(DLDeviceType(rng.i32(-1..22)), rng.i32(-1..2))
+    }
+}
+
+/// A header over these [`axes`]. Each of its lists is null or has `ndim` values, unless the rank is out
+/// of range.
+pub(crate) fn header(rng: &mut Rng, shape: &mut [i64], strides: &mut [i64]) -> DLTensor {
+    let mut raw = DLTensor {
+        data: address(rng).cast(),
+        device: device(rng).into(),
+        ndim: shape.len() as i32,
+        dtype: dtype(rng).into(),
+        shape: shape.as_mut_ptr(),
+        strides: strides.as_mut_ptr(),
+        byte_offset: one_of(rng, &[0, 0, 0, 1, 64, 1 << 32, 1 << 63, u64::MAX]),
+    };
+    match rng.u8(..20) {
+        0 => raw.shape = ptr::null_mut(),
+        1 => raw.strides = ptr::null_mut(),
+        2 => raw.ndim = one_of(rng, &[-1, i32::MIN, i32::MAX]),
+        _ => {}
+    }
+    raw
 }

@@ -4,14 +4,12 @@
 
 use alloc::format;
 use alloc::string::String;
-use core::ptr;
 
 use fastrand::Rng;
 
 use super::{Address, Descriptor};
-use crate::ffi::{DLDataTypeCode, DLDeviceType, DLTensor};
-use crate::value::samples::{self, one_of};
-use crate::value::{DataType, Device, Layout};
+use crate::ffi::DLDataTypeCode;
+use crate::value::{DataType, Layout, samples};
 
 impl Descriptor {
     /// All that it holds, to compare.
@@ -20,14 +18,6 @@ impl Descriptor {
         let flags =
             [self.padded, self.read_only, self.legacy, self.private_gaps, self.synchronized];
         format!("{base:?} {offset} {device} {dtype} {} {stream:?} {flags:?}", layout.summary())
-    }
-}
-
-fn device(rng: &mut Rng) -> Device {
-    if rng.bool() {
-        Device::CPU
-    } else {
-        Device::new(DLDeviceType(rng.i32(-1..22)), rng.i32(-1..2))
     }
 }
 
@@ -48,7 +38,7 @@ fn usual_gives_what_new_does() {
         let (shape, strides) = samples::axes(&mut rng, 1);
         let Ok(layout) = Layout::new(shape.len(), |k, _| (shape[k], strides[k])) else { continue };
         let (first, dtype) = (samples::address(&mut rng), samples::dtype(&mut rng));
-        let device = device(&mut rng);
+        let device = samples::device(&mut rng);
         let Some(quick) = Descriptor::usual(first, device, dtype, layout.clone()) else { continue };
         let general = Descriptor::new(Address::at(first), device, dtype, layout);
         assert_eq!(general.ok().map(|general| general.summary()), Some(quick.summary()));
@@ -62,21 +52,7 @@ fn read_usual_gives_what_read_any_does() {
     let (mut rng, mut taken) = (Rng::with_seed(4), 0);
     for _ in 0..60_000 {
         let (mut shape, mut strides) = samples::axes(&mut rng, 1);
-        let mut raw = DLTensor {
-            data: samples::address(&mut rng).cast(),
-            device: device(&mut rng).into(),
-            ndim: shape.len() as i32,
-            dtype: samples::dtype(&mut rng).into(),
-            shape: shape.as_mut_ptr(),
-            strides: strides.as_mut_ptr(),
-            byte_offset: one_of(&mut rng, &[0, 0, 0, 1, 64, 1 << 32, 1 << 63, u64::MAX]),
-        };
-        match rng.u8(..20) {
-            0 => raw.shape = ptr::null_mut(),
-            1 => raw.strides = ptr::null_mut(),
-            2 => raw.ndim = one_of(&mut rng, &[-1, i32::MIN, i32::MAX]),
-            _ => {}
-        }
+        let raw = samples::header(&mut rng, &mut shape, &mut strides);
         // SAFETY: each list is null or has `ndim` values, unless the rank is out of range.
         let Some(quick) = (unsafe { Descriptor::read_usual(&raw) }) else { continue };
         // SAFETY: likewise, and nothing writes through the result.
