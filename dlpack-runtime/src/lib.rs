@@ -143,6 +143,7 @@
 // The lower layers do not know which of the upper ones are built. With all of them, nothing is unused.
 #![cfg_attr(
     not(all(
+        feature = "function",
         feature = "python",
         feature = "cudarc",
         feature = "image",

@@ -18,3 +18,6 @@ impl Driver {
 }
 
 impl DeviceOwner for Driver {}
+
+/// With no driver, no drop waits for a device.
+pub(crate) fn wait_inside(_: fn(&mut (dyn FnMut() + Send))) {}

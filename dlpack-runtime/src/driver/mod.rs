@@ -4,15 +4,15 @@
 
 #[cfg(not(feature = "cudarc"))]
 mod absent;
-#[cfg(feature = "std")]
+#[cfg(feature = "cudarc")]
 mod blocking;
 #[cfg(feature = "cudarc")]
 mod cuda;
 mod hooks;
 
 #[cfg(not(feature = "cudarc"))]
-pub(crate) use absent::Driver;
-#[cfg(feature = "std")]
+pub(crate) use absent::{Driver, wait_inside};
+#[cfg(feature = "cudarc")]
 pub(crate) use blocking::wait_inside;
 #[cfg(feature = "cudarc")]
 pub(crate) use cuda::{Driver, Fence};

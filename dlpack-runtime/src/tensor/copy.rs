@@ -190,35 +190,6 @@ impl TensorView<'_> {
         // SAFETY: the view covers its descriptor, so the memory is alive and frozen.
         unsafe { self.descriptor().copy() }
     }
-
-    /// As [`copy`](Self::copy), through a `cast` if there is one, and in an `order` that applies to all
-    /// but the last `element_rank` axes.
-    pub(crate) fn copy_as(
-        &self,
-        cast: Option<Cast>,
-        order: Order,
-        element_rank: usize,
-    ) -> Result<ManagedTensor, Error> {
-        let tensor = self.descriptor();
-        tensor.check_host()?;
-        if tensor.is_padded() || tensor.element_bytes().is_none() {
-            return self.copy();
-        }
-        let cast = cast.filter(|cast| cast.source() == self.dtype());
-        let dtype = cast.map_or(self.dtype(), Cast::target);
-        let fill = |target| match cast {
-            // SAFETY: the view's memory is alive, frozen and on the host, and the cast is from its dtype.
-            // The new block has room for as many elements of the cast's target.
-            Some(cast) => unsafe { tensor.cast_to(cast, target, order, element_rank) },
-            None => {
-                // SAFETY: likewise, and both have one dtype.
-                unsafe { tensor.copy_to(target, order, element_rank) };
-                Ok(())
-            }
-        };
-        // SAFETY: a copy, and a cast that succeeds, write every element.
-        unsafe { ManagedTensor::allocate(dtype, self.shape(), order, element_rank, Some(&fill)) }
-    }
 }
 
 #[cfg(test)]
@@ -234,10 +205,6 @@ mod tests {
             // SAFETY: the elements are readable for as long as this closure runs.
             let view = unsafe { TensorView::from_raw_parts(source.first, [500], [2]) }.unwrap();
             assert_eq!(view.copy().unwrap().view().as_slice::<u8>().unwrap(), elements);
-            let cast =
-                view.copy_as(Cast::to_element::<u16>(view.dtype()), Order::RowMajor, 0).unwrap();
-            let expected = elements.iter().map(|&byte| u16::from(byte));
-            assert!(expected.eq(cast.view().as_slice::<u16>().unwrap().iter().copied()));
         });
     }
 }

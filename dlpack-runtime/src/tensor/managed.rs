@@ -107,14 +107,6 @@ impl ManagedTensor {
         Ok(())
     }
 
-    /// Keeps the tensor's stream, which its host has lent only for a call, from being given to others.
-    pub(crate) fn confine_stream(&mut self) {
-        // SAFETY: it is the stream of this tensor, and the host keeps it for as long as the tensor.
-        let stream = unsafe { Stream::lent(self.stream().as_raw()) };
-        // SAFETY: it is the same stream, or the legacy default, which follows each default stream.
-        unsafe { self.descriptor.set_stream(stream) };
-    }
-
     /// Makes managed memory the device's again, until the next [`synchronize`](Self::synchronize).
     pub(crate) fn return_to_device(&mut self) {
         self.descriptor.return_to_device();

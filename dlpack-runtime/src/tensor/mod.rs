@@ -24,6 +24,8 @@ mod accessors;
 mod allocation;
 mod bools;
 mod boundary;
+#[cfg(feature = "function")]
+mod call;
 mod copy;
 mod descriptor;
 mod export;
