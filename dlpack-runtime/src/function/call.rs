@@ -7,7 +7,6 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::{Arguments, Function, Parameter};
 use crate::error::{Error, ErrorKind, error};
-use crate::ffi;
 use crate::signature::{Shape, Sizes};
 use crate::tensor::ManagedTensor;
 use crate::value::{DataType, Device, Stream};
@@ -137,8 +136,7 @@ impl Call {
                 parameter.blame(error!(Shape, "nothing gives its dtype and shape: pass it"))
             );
         };
-        let is_on_host = signature.host_only || signature.device == Some(ffi::kDLCPU);
-        let beside = self.on_device.filter(|_| !is_on_host);
+        let beside = self.on_device.filter(|_| !parameter.is_on_host());
         if beside.is_none() {
             signature.check_device(Device::CPU).map_err(|_| {
                 parameter.blame(error!(

@@ -39,6 +39,7 @@ use alloc::vec::Vec;
 use crate::cast::CastsInto;
 use crate::convert::import::Adopt;
 use crate::error::{Error, error};
+use crate::ffi;
 use crate::signature::{Signature, Sizes};
 use crate::value::Order;
 
@@ -142,6 +143,12 @@ impl Parameter {
             true => Order::ColumnMajor,
             false => Order::RowMajor,
         }
+    }
+
+    /// Whether its type or its `device` keeps it on the host, wherever the other tensors are.
+    #[inline]
+    pub(crate) const fn is_on_host(&self) -> bool {
+        self.signature.host_only || matches!(self.signature.device, Some(ffi::kDLCPU))
     }
 
     /// Only a tensor that is declared as written has been checked for overlaps.

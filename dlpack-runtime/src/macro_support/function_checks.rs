@@ -1,6 +1,6 @@
 //! The compile-time checks of a function's parameters, and of a library's list of functions.
 
-use crate::ffi::{self, DLDeviceType};
+use crate::ffi::DLDeviceType;
 use crate::function::{Function, Parameter};
 use crate::signature::Signature;
 use crate::signature::check::{refuse, require};
@@ -95,7 +95,7 @@ pub const fn scalar(is_scalar: bool) {
 #[track_caller]
 pub const fn needs_no_stream(parameter: &Parameter) {
     require(
-        parameter.signature.host_only || matches!(parameter.signature.device, Some(ffi::kDLCPU)),
+        parameter.is_on_host(),
         "this type may be on a device, so C must pass a stream; say where it is, as in `device = \"cuda\"`, or take a `DeviceSlice`",
     );
 }

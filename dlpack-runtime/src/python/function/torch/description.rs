@@ -10,7 +10,6 @@ use pyo3::types::{PyInt, PyList};
 
 use super::Operator;
 use crate::error::error;
-use crate::ffi;
 use crate::function::{Function, Parameter, Position, Scalar, ScalarKind, ScalarParameter};
 use crate::python::function::Object;
 use crate::python::function::outline::{Outline, infer};
@@ -54,11 +53,9 @@ impl Description {
     #[expect(clippy::type_complexity, reason = "Python takes it as a tuple")]
     fn outputs(&self) -> PyResult<Vec<(&'static str, bool, Option<usize>, bool)>> {
         let describe = |output: &Parameter| {
-            let signature = output.signature;
-            let is_on_host = signature.host_only || signature.device == Some(ffi::kDLCPU);
             let is_by_columns = output.order() == Order::ColumnMajor;
-            let last_axes = is_by_columns.then(|| signature.element.rank());
-            (output.name, is_on_host, last_axes, !output.is_slice)
+            let last_axes = is_by_columns.then(|| output.signature.element.rank());
+            (output.name, output.is_on_host(), last_axes, !output.is_slice)
         };
         let tensors = self.function.first_instance()?.iter();
         Ok(tensors.filter(|tensor| tensor.is_output).map(describe).collect())
