@@ -13,7 +13,7 @@ use crate::value::{DataType, Device, Stream};
 
 /// What a caller passed for one [`Parameter`].
 #[derive(Default)]
-pub struct Argument {
+pub(crate) struct Argument {
     /// `None` for an absent `Option`, and for an output that is yet to be allocated.
     pub(crate) tensor: Option<ManagedTensor>,
     /// Whether it came as an array, and so has a dtype that its caller chose. A list has not.

@@ -20,6 +20,7 @@ mod borrowed;
 pub(crate) mod c;
 mod call;
 mod dispatch;
+mod report;
 mod scalars;
 #[cfg(feature = "tvm")]
 pub(crate) mod tvm;
@@ -27,9 +28,11 @@ mod usual;
 
 pub use arguments::{Arguments, View};
 #[allow(unused_imports, reason = "each host is optional")]
-pub(crate) use borrowed::{CLAIMS, Cause, Claims};
+pub(crate) use borrowed::{CLAIMS, Claims};
 pub use call::CallError;
 pub(crate) use call::{Argument, Call, Contents};
+#[allow(unused_imports, reason = "each host is optional")]
+pub(crate) use report::Cause;
 pub use scalars::{Scalar, ScalarKind, ScalarParameter, ScalarType};
 pub(crate) use usual::Dense;
 

@@ -10,7 +10,8 @@ use std::thread::LocalKey;
 
 pub use header::header;
 
-use super::borrowed::{Around, c_string, text};
+use super::borrowed::text;
+use super::report::{Around, c_string};
 use super::{Argument, CallError, Function, Position, Scalar, ScalarKind, ScalarParameter};
 use crate::error::{Error, error};
 use crate::ffi::DLTensor;

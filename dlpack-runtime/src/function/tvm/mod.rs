@@ -9,7 +9,7 @@ use alloc::vec::Vec;
 pub use self::abi::Any;
 use self::api::Api;
 use self::values::{Value, slice};
-use super::borrowed::{Around, c_string};
+use super::report::{Around, c_string};
 use super::{Argument, CallError, Cause, Function, Position};
 use crate::error::{ErrorKind, error};
 use crate::ffi::DLTensor;
