@@ -3,7 +3,7 @@
 use alloc::string::String;
 
 use pyo3::PyTypeInfo;
-use pyo3::exceptions::{PyBufferError, PyMemoryError, PyTypeError, PyValueError};
+use pyo3::exceptions::{PyBufferError, PyImportError, PyMemoryError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyDict, PyType};
@@ -72,6 +72,16 @@ pub(super) fn blame(py: Python<'_>, place: &str, error: PyErr) -> PyErr {
         _ => Ok(()),
     };
     reword().err().unwrap_or(error)
+}
+
+/// Turns an `ImportError` into a `TypeError`: without that package, the tensor is of no use there.
+pub(super) fn if_not_installed(py: Python<'_>, cause: PyErr, message: String) -> PyErr {
+    if !cause.is_instance_of::<PyImportError>(py) {
+        return cause;
+    }
+    let error = PyTypeError::new_err(message);
+    error.set_cause(py, Some(cause));
+    error
 }
 
 /// Gives `None` for the exception `E`. Any call into Python may raise others, `KeyboardInterrupt`

@@ -1,11 +1,12 @@
 //! The dtypes that NumPy lacks, and that the package `ml_dtypes` adds to it under our own names.
 
 use alloc::format;
-use alloc::string::{String, ToString};
+use alloc::string::ToString;
 
-use pyo3::exceptions::{PyImportError, PyTypeError};
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 
+use super::errors::if_not_installed;
 use super::{Tensor, format, numpy};
 use crate::tensor::Descriptor;
 use crate::{DataType, ffi};
@@ -44,16 +45,6 @@ fn letter_of_width(descriptor: &Descriptor) -> Option<u8> {
     };
     let bytes = descriptor.element_bytes().filter(|_| is_added && dtype.lanes() == 1)?;
     format::letter_of(DataType::new(ffi::kDLUInt, u8::try_from(bytes * 8).ok()?, 1))
-}
-
-/// Turns an `ImportError` into a `TypeError`: without that package, the tensor is of no use there.
-pub(super) fn if_not_installed(py: Python<'_>, cause: PyErr, message: String) -> PyErr {
-    if !cause.is_instance_of::<PyImportError>(py) {
-        return cause;
-    }
-    let error = PyTypeError::new_err(message);
-    error.set_cause(py, Some(cause));
-    error
 }
 
 fn lacking(descriptor: &Descriptor) -> PyErr {

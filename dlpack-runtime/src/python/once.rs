@@ -1,4 +1,4 @@
-//! Values that are looked up in Python once, and then remembered.
+//! Values that are looked up in Python once, and then remembered: by this module, or by all of a process.
 
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;

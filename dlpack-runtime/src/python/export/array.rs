@@ -14,6 +14,7 @@ use pyo3::types::{IntoPyDict, PyMemoryView};
 
 use super::Tensor;
 use crate::Device;
+use crate::python::errors::if_not_installed;
 use crate::python::{format, ml_dtypes, numpy};
 
 /// An array over the tensor's memory, which is read-only if the tensor is. It waits for the work on
@@ -33,7 +34,7 @@ pub(super) fn share<'py>(tensor: &Bound<'py, Tensor>) -> PyResult<Bound<'py, PyA
     tensor.get().shared().synchronize_if_able(py)?;
     let api = numpy::Api::get(py).map_err(|cause| {
         let message = "reading the elements of a tensor needs NumPy: install `numpy`";
-        ml_dtypes::if_not_installed(py, cause, message.into())
+        if_not_installed(py, cause, message.into())
     })?;
     match (format::letter_of(descriptor.dtype()), api) {
         (Some(letter), Some(api)) => {

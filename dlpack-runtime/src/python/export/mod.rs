@@ -16,5 +16,5 @@ pub(super) use capsule::legacy_capsule;
 pub use class::{class_device, class_dlpack};
 pub use class_array::class_array;
 pub(super) use memory::Usual;
-pub(super) use shared::Shared;
+pub(super) use shared::{Shared, copy};
 pub use tensor::{Tensor, into_python};

@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 use crate::ffi::{DLManagedTensor, DLManagedTensorVersioned};
 use crate::python::claims::{Claim, Registry, Span};
 use crate::python::{lifecycle, protocol};
-use crate::tensor::Descriptor;
+use crate::tensor::{Descriptor, Lender};
 use crate::{DeviceOwner, Error, ManagedTensor, Stream};
 
 /// Keeps the memory alive for the `Tensor` object and each of its exports. It is not a Python
@@ -53,7 +53,7 @@ impl Shared {
     }
 
     pub(in crate::python) fn hook(&self) -> Option<&dyn DeviceOwner> {
-        self.tensor.view().owner()?.hook()
+        self.tensor.owner().hook()
     }
 
     /// Blocks until the work on the tensor's stream is done.
@@ -72,8 +72,7 @@ impl Shared {
     /// A large copy releases the GIL. The claim keeps Rust's writers out meanwhile.
     pub(in crate::python) fn copy(&self, py: Python<'_>) -> PyResult<Arc<Self>> {
         // A claim that the tensor still holds, or its reservation, already keeps writers out.
-        let is_guarded = self.reservation.is_some()
-            || self.tensor.view().owner().is_some_and(|owner| owner.is_claimed());
+        let is_guarded = self.reservation.is_some() || self.tensor.owner().is_claimed();
         let _claim = if is_guarded {
             None
         } else {
@@ -82,10 +81,7 @@ impl Shared {
                     .ok_or_else(Claim::conflict)?,
             )
         };
-        let view = self.tensor.view();
-        let copy =
-            if self.descriptor().is_large() { py.detach(|| view.copy()) } else { view.copy() };
-        Self::new(py, copy?)
+        Self::new(py, copy(py, &self.tensor)?)
     }
 
     /// A versioned header, whose deleter gives up this share. Its shape and strides point into
@@ -135,4 +131,13 @@ impl Drop for Shared {
         let owner = unsafe { self.tensor.owner_mut() };
         lifecycle::drop_anywhere(owner.take());
     }
+}
+
+/// Copies a host tensor. If it is large, the GIL is released meanwhile.
+pub(in crate::python) fn copy(
+    py: Python<'_>,
+    tensor: &ManagedTensor,
+) -> Result<ManagedTensor, Error> {
+    let view = tensor.view();
+    if tensor.descriptor().is_large() { py.detach(|| view.copy()) } else { view.copy() }
 }

@@ -5,6 +5,7 @@ use pyo3::prelude::*;
 
 use super::owner::{Resource, adopt};
 use crate::error::error;
+use crate::python::export;
 use crate::python::format::Described;
 use crate::signature::Signature;
 use crate::tensor::Descriptor;
@@ -50,9 +51,7 @@ fn copies(signature: &Signature, dtype: DataType) -> bool {
 
 /// Copies a tensor whose last axis is the bytes of one element.
 fn copy_as(py: Python<'_>, bytes: &ManagedTensor, dtype: DataType) -> PyResult<ManagedTensor> {
-    let view = bytes.view();
-    let copy = if bytes.descriptor().is_large() { py.detach(|| view.copy()) } else { view.copy() };
-    let (copy, owner) = copy?.into_parts();
+    let (copy, owner) = export::copy(py, bytes)?.into_parts();
     let layout = Layout::row_major(&bytes.shape()[..bytes.shape().len() - 1])?;
     let elements = Descriptor::new(copy.first(), Device::CPU, dtype, layout)?;
     assert_eq!(elements.span_bytes(), copy.span_bytes());
