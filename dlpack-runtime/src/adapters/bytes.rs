@@ -3,7 +3,7 @@
 use bytes::{Bytes, BytesMut};
 
 use crate::convert::export::{Metadata, Storage, exports};
-use crate::convert::import::{Adopt, CopyIn, Fill, Importable, Incoming, imports};
+use crate::convert::import::{Adopt, CopyIn, Fill, Incoming, importable, imports};
 use crate::signature::{Access, Signature};
 use crate::tensor::{Loan, Region};
 use crate::{Buffer, Error, ManagedTensor, Source};
@@ -38,10 +38,7 @@ impl Storage for BytesMut {
 exports!([] Bytes, "Bytes": IntoDlpack, AsDlpack);
 exports!([] BytesMut, "BytesMut": IntoDlpack, AsDlpack, AsDlpackMut);
 
-#[diagnostic::do_not_recommend]
-impl Importable for Bytes {
-    const SIGNATURE: &'static Signature = <Self as Storage>::SIGNATURE;
-}
+importable!([] Bytes;);
 
 #[diagnostic::do_not_recommend]
 impl Adopt<ManagedTensor> for Bytes {

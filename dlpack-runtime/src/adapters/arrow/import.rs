@@ -8,8 +8,7 @@ use arrow_array::{Array, ArrayRef, ArrowPrimitiveType, FixedSizeListArray, Primi
 use arrow_schema::Field;
 
 use super::{not_numeric, numeric_types};
-use crate::convert::export::Storage;
-use crate::convert::import::{Adopt, CopyIn, Fill, Importable, Incoming, imports};
+use crate::convert::import::{Adopt, CopyIn, Fill, Importable, Incoming, importable, imports};
 use crate::error::error;
 use crate::signature::Signature;
 use crate::{Buffer, Element, Error, ManagedTensor, Source};
@@ -87,10 +86,7 @@ fn list<S: Source>(source: &mut Incoming<S>, fill: Fill) -> Result<FixedSizeList
 
 macro_rules! arrays {
     ($([$($generics:tt)*] $type:ty, $name:literal = $import:ident;)*) => {$(
-        #[diagnostic::do_not_recommend]
-        impl<$($generics)*> Importable for $type {
-            const SIGNATURE: &'static Signature = <Self as Storage>::SIGNATURE;
-        }
+        importable!([$($generics)*] $type;);
 
         #[diagnostic::do_not_recommend]
         impl<$($generics)*> Adopt<ManagedTensor> for $type {

@@ -10,7 +10,7 @@ use super::export::outgoing;
 use super::import::{empty, view, view_mut};
 use crate::convert::Container;
 use crate::convert::export::{Metadata, Storage, exports};
-use crate::convert::import::{Adopt, Fill, Importable, Incoming, imports};
+use crate::convert::import::{Adopt, Fill, Incoming, importable, imports};
 use crate::convert::strided::{Gaps, Outgoing, own_shape};
 use crate::signature::{Access, Signature};
 use crate::tensor::{Allocation, Lender, Link, Loan, Owner};
@@ -129,10 +129,7 @@ macro_rules! handle {
             }
         }
 
-        #[diagnostic::do_not_recommend]
-        impl<T: Element, D: Dimension + 'static> Importable for $Handle<T, D> {
-            const SIGNATURE: &'static Signature = <Self as Storage>::SIGNATURE;
-        }
+        importable!([T: Element, D: Dimension + 'static] $Handle<T, D>;);
 
         #[diagnostic::do_not_recommend]
         impl<T: Element, D: Dimension + 'static> Adopt<ManagedTensor> for $Handle<T, D> {

@@ -2,19 +2,10 @@
 
 use alloc::vec::Vec;
 
+use fastrand::Rng;
+
 use super::spans::{Span, Spans};
 use super::table::{Entry, Table};
-
-/// A seeded linear congruential generator.
-struct Random(u64);
-
-impl Random {
-    fn below(&mut self, bound: usize) -> usize {
-        self.0 =
-            self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        (self.0 >> 33) as usize % bound
-    }
-}
 
 fn share_an_address(a: Span, b: Span) -> bool {
     a.start.max(b.start) < a.end.min(b.end)
@@ -25,20 +16,20 @@ fn the_table_decides_as_a_list_does() {
     // Refused and granted shares, then refused and granted upgrades.
     let mut outcomes = [0_u32; 4];
     for seed in 0..48 {
-        let mut random = Random(seed);
-        let addresses = 16 << random.below(9);
-        let crowd = 4 << random.below(7);
+        let mut random = Rng::with_seed(seed);
+        let addresses = 16 << random.usize(..9);
+        let crowd = 4 << random.usize(..7);
         let mut table = Table::new();
         // The flag marks a claim that `share` gave and that is still shared.
         let mut list: Vec<(Entry, bool)> = Vec::new();
         for _ in 0..2000 {
-            let start = random.below(addresses);
-            let longest = 1 << random.below(6);
-            let span = Span { start, end: start + 1 + random.below(longest) };
+            let start = random.usize(..addresses);
+            let longest = 1 << random.usize(..6);
+            let span = Span { start, end: start + 1 + random.usize(..longest) };
             let entry = Entry { span, exclusive: false };
-            let action = random.below(10);
-            if random.below(2 * crowd) < list.len() {
-                let (entry, _) = list.swap_remove(random.below(list.len()));
+            let action = random.usize(..10);
+            if random.usize(..2 * crowd) < list.len() {
+                let (entry, _) = list.swap_remove(random.usize(..list.len()));
                 assert!(table.remove(entry), "seed {seed}: lost {entry:?}");
             } else if action == 0 {
                 table.insert(entry);
@@ -49,7 +40,7 @@ fn the_table_decides_as_a_list_does() {
                 list.extend(free.then_some((entry, true)));
                 outcomes[usize::from(free)] += 1;
             } else {
-                let index = random.below(list.len());
+                let index = random.usize(..list.len());
                 let (Entry { span, .. }, true) = list[index] else { continue };
                 let alone =
                     list.iter().filter(|(e, _)| share_an_address(e.span, span)).count() == 1;
