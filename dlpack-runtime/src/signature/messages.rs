@@ -1,4 +1,4 @@
-//! What the matcher says when a tensor does not fit one.
+//! What the matcher says when a tensor does not fit a signature.
 
 use alloc::borrow::Cow;
 use alloc::string::{String, ToString};

@@ -2,7 +2,8 @@
 //!
 //! A [`Signature`] says which tensors a type stands for. The [`matcher`] checks a shape against it
 //! and binds its names, [`Sizes`] shares them between tensors, [`messages`] words the refusals, and
-//! [`check`] finds contradictions at compile time. Soundness never rests on a signature: storage repeats every check that it needs.
+//! [`check`] finds contradictions at compile time. Soundness never rests on a signature: storage repeats
+//! every check that it needs.
 
 #[allow(missing_docs, reason = "each check's message says what it is for")]
 pub mod check;
