@@ -33,6 +33,15 @@ fn a_write_to_a_clone_leaves_the_original() {
 }
 
 #[test]
+fn a_buffer_is_copied_to_a_vec_as_a_slice_is() {
+    let buffer = Buffer::from(vec![1_u8, 2]);
+    let mut target: Vec<u8> = buffer.to_owned();
+    target.push(3);
+    buffer.clone_into(&mut target);
+    assert_eq!(target, [1, 2]);
+}
+
+#[test]
 fn an_empty_buffer_of_any_type_clones() {
     assert!(Signal::<String>::default().clone().0.is_empty());
     assert!(Signal::<()>::default().clone().0.is_empty());
