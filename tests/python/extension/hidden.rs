@@ -1,7 +1,9 @@
 //! The hidden steps of a function's entry, in orders that generated code never takes.
 
-use dlpack_runtime::__private::python::PythonCall;
-use dlpack_runtime::__private::{Axis, Function, Importable, Signature, Sizes, TensorParameter};
+use dlpack_runtime::__private::python::{PythonCall, jax};
+use dlpack_runtime::__private::{
+    Axis, Function, Importable, Runner, Signature, Sizes, TensorParameter,
+};
 use pyo3::prelude::*;
 
 const LIST: &Signature =
@@ -50,4 +52,30 @@ fn room_used_twice<'py>(
     start(x)
 }
 
-crate::register!(output_before_run, room_used_twice);
+const INTEGERS: &Signature =
+    &Signature::around(<&[i32] as Importable>::SIGNATURE).shape_list(&[Axis::Rest("")]);
+
+/// Its first instance only reads `x`, and its second fills it with sevens.
+const TWO_FACED: &Function = &Function {
+    type_parameters: &[("T", 2)],
+    instances: &[
+        &[TensorParameter::new::<&[f32], _>("x", LIST, false)],
+        &[TensorParameter::new::<&mut [i32], _>("x", INTEGERS, false)],
+    ],
+    runner: Ok(Runner {
+        sizes: |_| Ok(Sizes::new("")),
+        body: |_, mut arguments| {
+            arguments.take::<&mut [i32], _>()?.fill(7);
+            Ok(())
+        },
+    }),
+    ..*FUNCTION
+};
+
+#[pyfunction]
+fn trace_two_faced<'py>(x: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+    static TARGET: jax::Target = jax::Target::new(TWO_FACED, "two_faced");
+    jax::trace(x.py(), &TARGET, &[Some(x)], || Ok(Vec::new()))
+}
+
+crate::register!(output_before_run, room_used_twice, trace_two_faced);

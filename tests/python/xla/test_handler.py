@@ -191,3 +191,11 @@ def test_a_process_imports_jax_only_by_itself_and_exits_while_programs_run():
         print([result.is_ready() for result in running])
     """)
     assert lines == ["False", "[[1.0, 1.0], [1.0, 1.0]]", "[False, False]"]
+
+
+def test_no_instance_of_a_hand_written_function_writes_to_an_operand():
+    x = jax.numpy.zeros(4, "int32")
+    with pytest.raises(FAILURE, match="`x`: expected a writable tensor"):
+        jax.jit(probe.trace_two_faced)(x)
+        jax.effects_barrier()
+    assert x.tolist() == [0] * 4
