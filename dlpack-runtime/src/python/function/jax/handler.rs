@@ -87,7 +87,7 @@ unsafe fn execute(frame: &XLA_FFI_CallFrame) -> Result<(), Failure> {
     let refusal = |error: Error| (XLA_FFI_Error_Code_INVALID_ARGUMENT, error.for_host());
     // SAFETY: the caller vouches for the frame.
     let frame = unsafe { Frame::read(frame) }.map_err(refusal)?;
-    let function = frame.text("", attributes::TARGET).and_then(Target::find).map_err(refusal)?;
+    let function = frame.bytes("", attributes::TARGET).and_then(Target::find).map_err(refusal)?;
     // SAFETY: the caller vouches for the buffers.
     let outcome = function.report(lifecycle::detached, || unsafe { call(function, &frame) });
     outcome.map_err(|(cause, message)| match cause {
@@ -105,17 +105,20 @@ unsafe fn execute(frame: &XLA_FFI_CallFrame) -> Result<(), Failure> {
 ///
 /// The frame's buffers are as for [`handle`].
 unsafe fn call(function: &Function, frame: &Frame<'_>) -> Result<(), CallError> {
-    let scalars = function.scalars.iter().map(|parameter| attributes::read(parameter, frame));
-    let scalars = scalars.collect::<Result<Vec<_>, _>>()?;
-    let mut names = frame.text("", attributes::OPERANDS)?.split_ascii_whitespace().peekable();
-    let (mut operands, mut results) = (frame.operands.iter(), frame.results.iter());
+    let mut scalars = Vec::new();
+    for parameter in function.scalars {
+        scalars.push(attributes::read(parameter, frame)?);
+    }
+    let names = frame.bytes("", attributes::OPERANDS)?.split(|&byte| byte == b' ');
+    let mut names = names.filter(|name| !name.is_empty()).peekable();
+    let [mut operands, mut results] = frame.buffers();
 
     let parameters = function.first_instance()?;
     let (mut buffers, mut is_short) = (ShortList::<_, { usual::MOST }>::default(), false);
     for &Parameter { name, is_output, is_written, .. } in parameters {
         let buffer = if is_output {
             Some(results.next().ok_or_else(|| foreign(format_args!("a result for `{name}`")))?)
-        } else if !is_written && names.next_if_eq(&name).is_some() {
+        } else if !is_written && names.next_if_eq(&name.as_bytes()).is_some() {
             let operand = operands.next();
             is_short |= operand.is_none();
             operand
@@ -123,7 +126,7 @@ unsafe fn call(function: &Function, frame: &Frame<'_>) -> Result<(), CallError> 
             // An operand may be a constant, or another array's memory, so none is written.
             None
         };
-        buffers.push(buffer.copied().flatten());
+        buffers.push(buffer);
     }
     if is_short || names.next().is_some() || operands.len() + results.len() != 0 {
         return Err(foreign(format_args!("one buffer for each tensor parameter")).into());

@@ -55,10 +55,15 @@ impl Target {
     }
 
     /// The function that was registered under `name`.
-    pub(super) fn find(name: &str) -> Result<&'static Function, Error> {
+    #[inline]
+    pub(super) fn find(name: &[u8]) -> Result<&'static Function, Error> {
         let names = NAMES.read().unwrap_or_else(PoisonError::into_inner);
-        let found = names.iter().find(|(known, _)| known == name).map(|&(_, function)| function);
-        found.ok_or_else(|| foreign(format_args!("a function of this module, got {name:?}")))
+        let found =
+            names.iter().find(|(known, _)| known.as_bytes() == name).map(|&(_, function)| function);
+        found.ok_or_else(|| {
+            let name = String::from_utf8_lossy(name);
+            foreign(format_args!("a function of this module, got {name:?}"))
+        })
     }
 
     /// XLA has one set of names for a process, where two extension modules may have the same path.
