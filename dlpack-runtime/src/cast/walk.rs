@@ -127,7 +127,11 @@ impl Tiling {
             let dense = densest.filter(|&axis| axis < cut);
             let dense = dense.map(|axis| (axis, depth.min(shape[axis] as usize)));
             let others = inner * dense.map_or(1, |(_, depth)| depth);
-            let width = (room / others).min(shape[cut] as usize);
+            let mut width = (room / others).min(shape[cut] as usize);
+            if densest == Some(cut) && (depth..shape[cut] as usize).contains(&width) {
+                // The next tile then reads few of the same cache lines.
+                width -= width % depth;
+            }
             if cut == 0 || width < shape[cut] as usize {
                 return Self { cut, width, dense, count: width * others };
             }
