@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 import torch
 from layouts import Array, filled, sweep
-from timing import build, medians
+from timing import build, medians, print_head, print_row
 
 # The kernels were tuned on seed 1, and never on this one.
 SEED = 2
@@ -43,17 +43,6 @@ def race_copy(module: ModuleType, x: Array, *others: str, **names: Any) -> list[
     assert not np.may_share_memory(pack(x), x), "a contiguous array is not copied"
     assert_same(pack(x), x.copy())
     return race(["pack(x)", "x.copy()", *others], names | {"pack": pack, "x": x})
-
-
-def print_row(*cells: str | float) -> None:
-    texts = (cell if isinstance(cell, str) else f"{cell:.2f}" for cell in cells)
-    print(f"| {' | '.join(texts)} |", flush=True)
-
-
-def print_head(*cells: str) -> None:
-    print()
-    print_row(*cells)
-    print_row(*["---"] * len(cells))
 
 
 def describe(x: Array) -> str:
@@ -121,6 +110,11 @@ def print_hard(module: ModuleType) -> None:
         ours, numpy, our_argument, numpy_argument = race_both_ways(module, x)
         argument = our_argument / numpy_argument
         print_row(name, ours / 1e3, numpy / 1e3, argument, ours / numpy, 1.15)
+    # With nothing to copy, this is the cost of the two crossings alone.
+    names = {"pack": module.to_float32, "x": filled([8, 8], "float32")}
+    ours, numpy = race(["pack(x)", "x.copy()"], names)
+    name = "`f32` 8×8, contiguous, which we share"
+    print_row(name, ours / 1e3, numpy / 1e3, "", ours / numpy, "")
 
 
 def peer_layouts() -> Iterator[tuple[str, Array]]:

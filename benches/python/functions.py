@@ -14,7 +14,7 @@ import jax
 import nanobind  # type: ignore[import-untyped]
 import numpy as np
 import torch
-from timing import build, medians
+from timing import build, medians, print_head, print_row
 
 HERE = Path(__file__).parent
 
@@ -39,16 +39,6 @@ def build_nanobind() -> ModuleType:
         subprocess.run([*command, *sources, "-o", module], check=True)
     sys.path.append(str(folder))
     return importlib.import_module("with_nanobind")
-
-
-def print_row(*cells: str | float) -> None:
-    """A number is a time, and is rounded."""
-    print("|", " | ".join(c if isinstance(c, str) else f"{c:.0f}" for c in cells), "|")
-
-
-def print_header(*titles: str) -> None:
-    print_row(*titles)
-    print_row(*["---"] * len(titles))
 
 
 def print_functions(module: ModuleType, peer: ModuleType) -> None:
@@ -83,10 +73,10 @@ def print_functions(module: ModuleType, peer: ModuleType) -> None:
             assert np.array_equal(result, x + x[1]), statement
             statements.append(statement)
     times = medians(statements, names)
-    print_header("a function of, in ns", "ours", "peer", "its time", "÷ peer", "target")
+    print_head("a function of, in ns", "ours", "peer", "its time", "÷ peer", "target")
     for work, call, name, theirs, target in rows:
         ours, other = times[f"ours{call}"], times[f"{theirs}{call}"]
-        print_row(work, ours, name, other, f"{ours / other:.2f}", target)
+        print_row(work, round(ours), name, round(other), ours / other, target)
 
 
 def print_jit(module: ModuleType) -> None:
@@ -101,8 +91,10 @@ def print_jit(module: ModuleType) -> None:
     for statement in statements:
         assert np.array_equal(eval(statement, names), x + x[1]), statement
     ours, native = medians(statements, names, calls=100).values()
-    print_header("in ns", "ours", "`x + b`", "÷ that", "target")
-    print_row("one call under `jax.jit`", ours, native, f"{ours / native:.2f}", "1.10")
+    print_head("in ns", "ours", "`x + b`", "÷ that", "target")
+    print_row(
+        "one call under `jax.jit`", round(ours), round(native), ours / native, 1.10
+    )
 
 
 def print_records(module: ModuleType) -> None:
@@ -121,16 +113,14 @@ def print_records(module: ModuleType) -> None:
         "to a dict": (f"{repeat}make({few // 2})", f"make({many // 2})"),
     }
     times = medians([one for row in rows.values() for one in row], names, calls=1)
-    print_header("a record, in ns for each tensor", "of 10", "of 1,000", "÷", "target")
+    print_head("a record, in ns for each tensor", "of 10", "of 1,000", "÷", "target")
     for work, statements in rows.items():
         small, large = (times[statement] / many for statement in statements)
-        print_row(work, small, large, f"{large / small:.2f}", "1.50")
+        print_row(work, round(small), round(large), large / small, 1.50)
 
 
 if __name__ == "__main__":
     functions = build().functions
     print_functions(functions, build_nanobind())
-    print()
     print_jit(functions)
-    print()
     print_records(functions)

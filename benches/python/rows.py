@@ -9,7 +9,7 @@ from types import ModuleType
 
 import numpy as np
 import torch
-from timing import ROUNDS, build, medians
+from timing import ROUNDS, build, medians, print_head, print_row
 from torch.utils.dlpack import from_dlpack as torch_from
 
 PHASES = 7
@@ -86,15 +86,11 @@ def print_peers(module: ModuleType) -> None:
         names,
     )
 
-    print(
-        f"| work, in ns with an empty call's {times['empty(x)']:.0f} | ours | peer | its time | ÷ peer | target |"
-    )
-    print("| --- | --- | --- | --- | --- | --- |")
+    title = f"work, in ns with an empty call's {times['empty(x)']:.0f}"
+    print_head(title, "ours", "peer", "its time", "÷ peer", "target")
     for work, ours, peer, theirs, target in rows:
-        ratio = times[ours] / times[theirs]
-        print(
-            f"| {work} | {times[ours]:.0f} | {peer} | {times[theirs]:.0f} | {ratio:.2f} | {target} |"
-        )
+        own, other = times[ours], times[theirs]
+        print_row(work, round(own), peer, round(other), own / other, target)
 
 
 def print_growth(module: ModuleType) -> None:
@@ -111,10 +107,8 @@ def print_growth(module: ModuleType) -> None:
         ("views of one array", rows, 0.0),
         ("views of one array, half of them mutable", rows, 0.5),
     ]
-    print(
-        f"| {OTHERS:,} others alive, in ns | argument | ÷ with none | mutable argument | ÷ with none | target |"
-    )
-    print("| --- | --- | --- | --- | --- | --- |")
+    titles = "argument", "÷ with none", "mutable argument", "÷ with none", "target"
+    print_head(f"{OTHERS:,} others alive, in ns", *titles)
     for name, crowd, share_mutable in crowds:
         others = list(crowd)
         names = {
@@ -140,14 +134,10 @@ def print_growth(module: ModuleType) -> None:
             statistics.median(crowded[call] / alone[call] for alone, crowded in phases)
             for call in calls
         ]
-        cells = " | ".join(
-            f"{time:.0f} | {ratio:.2f}" for time, ratio in zip(times, ratios)
-        )
-        print(f"| {name} | {cells} | 2.00 |")
+        print_row(name, round(times[0]), ratios[0], round(times[1]), ratios[1], 2.00)
 
 
 if __name__ == "__main__":
     contenders = build()
     print_peers(contenders)
-    print()
     print_growth(contenders)

@@ -1,4 +1,4 @@
-"""Builds the benchmarks' extension module, and times statements side by side."""
+"""Builds the benchmarks' extension module, times statements, and prints tables."""
 
 import importlib.machinery
 import importlib.util
@@ -63,3 +63,15 @@ def medians(
         key: statistics.median(times[key] for times in rounds) * 1e9 / calls
         for key in timers
     }
+
+
+def print_row(*cells: str | float) -> None:
+    """One row of a Markdown table. A float gets two decimals."""
+    texts = (f"{cell:.2f}" if isinstance(cell, float) else str(cell) for cell in cells)
+    print(f"| {' | '.join(texts)} |", flush=True)
+
+
+def print_head(*titles: str) -> None:
+    print()
+    print_row(*titles)
+    print_row(*["---"] * len(titles))
