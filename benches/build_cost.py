@@ -91,11 +91,12 @@ SERDE = Side(
 )
 
 
-def cargo(folder: Path, command: str) -> float:
+def cargo(folder: Path, command: str, *, incremental: bool = True) -> float:
     """Runs cargo, and gives the processor time that it took in seconds."""
     env = {
         **os.environ,
         "CARGO_TARGET_DIR": str(folder / "target"),
+        "CARGO_INCREMENTAL": str(int(incremental)),
         "RUSTC_WRAPPER": "",
     }
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
@@ -104,12 +105,16 @@ def cargo(folder: Path, command: str) -> float:
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
-def clean_build(side: Side, folder: Path) -> float:
-    """Builds a crate of one struct, and all its dependencies."""
+def clean_build(side: Side, folder: Path, incremental: bool) -> float:
+    """Builds a crate of one struct, and all its dependencies.
+
+    Cargo builds a dependency incrementally, which is slower at first, only if it is given by a
+    path. Ours is and serde is not, so the two are alike only without `incremental`.
+    """
     side.write(folder, 1, driven=False)
     cargo(folder, "fetch")
     shutil.rmtree(folder / "target", ignore_errors=True)
-    return cargo(folder, "build")
+    return cargo(folder, "build", incremental=incremental)
 
 
 def own_build(side: Side, folder: Path, types: int) -> tuple[float, int]:
@@ -128,7 +133,11 @@ def main() -> None:
     sides = (OURS, SERDE)
     with tempfile.TemporaryDirectory() as root:
         folders = {side: Path(root, side.name) for side in sides}
-        clean = [[clean_build(side, folders[side]) for side in sides] for _ in rounds]
+        builds = [(OURS, False), (SERDE, False), (OURS, True), (SERDE, True)]
+        clean = [
+            [clean_build(side, folders[side], how) for side, how in builds]
+            for _ in rounds
+        ]
         for side in sides:
             own_build(side, folders[side], 1)  # builds the driver
         # The difference between the two counts leaves out what a program pays only once.
@@ -145,12 +154,10 @@ def main() -> None:
         )
         return (high - low) / TYPES
 
+    least = [min(times) for times in zip(*clean, strict=True)]
     rows = [
-        (
-            "clean build of one struct, in s",
-            [min(times) for times in zip(*clean, strict=True)],
-            "1.25",
-        ),
+        ("clean build of one struct, in s", least[:2], "1.25"),
+        ("the same, with ours by a path", least[2:], "1.25"),
         (
             "each further type, in ms",
             [1000 * per_type(side, 0) for side in sides],
