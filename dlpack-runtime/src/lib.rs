@@ -210,7 +210,7 @@ pub use dlpack_derive::{
 };
 pub use driver::DeviceOwner;
 pub use error::{Error, ErrorKind, Rejected};
-pub use record::{FromTensors, IntoTensors, Tensors};
+pub use record::{FromTensors, IntoTensors, Tensors, TensorsIntoIter, TensorsIter};
 pub use storage::{Buffer, BufferMut, DeviceBuffer, DeviceSlice, DeviceSliceMut};
 pub use tensor::{ManagedTensor, RawManagedTensor, TensorHeader, TensorView, TensorViewMut};
 pub use value::{DataType, Device, Element, Stream};

@@ -44,6 +44,7 @@ const _: () = {
     >;
     #[automatically_derived]
     impl __dlpack::record::ExportRecord for Graph {
+        const NAME: &'static __dlpack::record::str = "Graph";
         fn stage<'__a>(self, __export: &mut __dlpack::record::Export) -> __dlpack::record::Ending<'__a, Self>
         where
             Self: '__a,
@@ -105,7 +106,7 @@ const _: () = {
     #[automatically_derived]
     impl __dlpack::record::IntoTensors for Graph {
         fn into_tensors(self) -> __dlpack::record::Exported<Self> {
-            __dlpack::record::into_tensors(self, "Graph")
+            __dlpack::record::into_tensors(self)
         }
     }
     __dlpack::record::impl_into_py! { [] [Graph] [] python }

@@ -10,6 +10,9 @@ use core::marker::PhantomData;
 use super::Probe;
 use crate::convert::{Integer, Integers, integer};
 use crate::error::{Error, Rejected};
+#[cfg(feature = "python")]
+pub use crate::python::record::{into_dict, into_plain_dict};
+use crate::record::Receiver;
 pub use crate::record::how::{Copied, Listed, Nested, Optional, Shared};
 pub use crate::record::{
     ComesApart, Ending, Export, ExportRecord, Found, FromTensors, ImportRecord, IntoTensors, Part,
@@ -21,7 +24,9 @@ pub use crate::{__impl_record_from_py as impl_from_py, __impl_record_into_py as 
 pub type Exported<T> = Result<Tensors, Rejected<T>>;
 pub type Imported<T> = Result<T, Rejected<Tensors>>;
 
-pub fn ending<'a, T>(end: impl FnOnce(&mut Option<Tensors>) -> Option<T> + 'a) -> Ending<'a, T> {
+pub fn ending<'a, T>(
+    end: impl FnOnce(&mut Option<Receiver<'_>>) -> Option<T> + 'a,
+) -> Ending<'a, T> {
     Box::new(end)
 }
 
@@ -115,7 +120,7 @@ macro_rules! __impl_record_into_py {
                 __py: $crate::__private::python::pyo3::Python<'_>,
                 __framework: $crate::python::Framework,
             ) -> $crate::__private::python::pyo3::PyResult<$crate::__private::python::pyo3::Bound<'_, $crate::__private::python::pyo3::PyAny>> {
-                __framework.wrap(__py, $crate::IntoTensors::into_tensors(self)?)
+                $crate::__private::record::into_dict(__py, self, __framework).map($crate::__private::python::pyo3::Bound::into_any)
             }
         }
     };
@@ -139,7 +144,7 @@ macro_rules! __impl_record_into_py {
                 self,
                 __py: $crate::__private::python::pyo3::Python<'__py>,
             ) -> $crate::__private::python::pyo3::PyResult<$crate::__private::python::pyo3::Bound<'__py, $crate::__private::python::pyo3::types::PyDict>> {
-                $crate::__private::python::pyo3::IntoPyObject::into_pyobject($crate::IntoTensors::into_tensors(self)?, __py)
+                $crate::__private::record::into_plain_dict(__py, self)
             }
         }
     };

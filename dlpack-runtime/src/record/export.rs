@@ -1,10 +1,10 @@
 //! The export of a record: stage every member, and then give them all away, or take them all back.
 
 use alloc::boxed::Box;
-use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
-use core::fmt::Display;
+use core::fmt::{self, Display};
+use core::ops::Range;
 
 use super::Tensors;
 use super::how::{Listed, Nested, Optional};
@@ -12,12 +12,15 @@ use super::locate::named_twice;
 use crate::convert::export::{Metadata, Storage};
 use crate::error::{Error, ErrorKind, Rejected, Remedy, error};
 use crate::signature::{Axis, Signature, Sizes};
-use crate::tensor::{Descriptor, Staged};
+use crate::tensor::{Descriptor, ManagedTensor, Staged};
 use crate::value::MAX_RANK;
 
-/// What ends the export of a staged `T`. Given tensors, it adds its members to them. Given none, it
+/// What gets each member of an export, with the place of its name in [`Export::names`].
+pub type Receiver<'r> = &'r mut dyn FnMut(Range<usize>, ManagedTensor);
+
+/// What ends the export of a staged `T`. Given a receiver, it passes the members to that. Given none, it
 /// puts the `T` together again.
-pub type Ending<'a, T> = Box<dyn FnOnce(&mut Option<Tensors>) -> Option<T> + 'a>;
+pub type Ending<'a, T> = Box<dyn FnOnce(&mut Option<Receiver<'_>>) -> Option<T> + 'a>;
 
 /// A record that derives `IntoTensors`.
 #[diagnostic::on_unimplemented(
@@ -25,6 +28,8 @@ pub type Ending<'a, T> = Box<dyn FnOnce(&mut Option<Tensors>) -> Option<T> + 'a>
     note = "add `#[derive(IntoTensors)]` to the type"
 )]
 pub trait ExportRecord: Sized {
+    /// The type's name, for messages.
+    const NAME: &'static str;
     /// The compile-time checks that depend on its parameters.
     const CHECKS: () = ();
 
@@ -43,27 +48,36 @@ pub trait Give<How>: Sized {
 }
 
 /// The body of `IntoTensors`.
-pub fn into_tensors<R: ExportRecord>(
+pub fn into_tensors<R: ExportRecord>(record: R) -> Result<Tensors, Rejected<R>> {
+    let mut tensors = Tensors::new();
+    give_members(record, &mut |name, tensor| drop(tensors.insert(name, tensor)))?;
+    Ok(tensors)
+}
+
+/// Exports a record. `receive` gets every member in turn, or none.
+pub(crate) fn give_members<R: ExportRecord>(
     record: R,
-    name: &'static str,
-) -> Result<Tensors, Rejected<R>> {
-    let mut export =
-        Export { prefix: String::new(), names: Vec::new(), has_dots: false, error: None };
+    receive: &mut dyn FnMut(&str, ManagedTensor),
+) -> Result<(), Rejected<R>> {
+    let mut export = Export::default();
     let ending = record.stage(&mut export);
     if let Some(error) = export.name_used_twice().or(export.error) {
         let record = ending(&mut None).expect("a derived record puts itself together");
-        return Err(Rejected::new(error.during("export", name), record));
+        return Err(Rejected::new(error.during("export", R::NAME), record));
     }
-    let mut tensors = Some(Tensors::new());
-    ending(&mut tensors);
-    Ok(tensors.unwrap_or_default())
+    ending(&mut Some(&mut |name, tensor| receive(&export.names[name], tensor)));
+    Ok(())
 }
 
 /// The state of one export while its members are staged.
+#[derive(Default)]
 pub struct Export {
     /// What stands before each name in the record that is being staged.
     prefix: String,
-    names: Vec<String>,
+    /// The whole name of each member, end to end.
+    names: String,
+    /// Where each of those is.
+    places: Vec<Range<usize>>,
     /// Whether a `rename` has had a dot. Only then can two members have one name.
     has_dots: bool,
     /// The first refusal. No member is asked for its tensor after it.
@@ -78,10 +92,18 @@ impl Export {
         own: &'static str,
         signature: &'static Signature,
     ) -> StagedMember<T> {
-        let name = format!("{}{own}", self.prefix);
-        self.has_dots |= own.contains('.');
-        self.names.extend(value.is_some().then(|| name.clone()));
-        StagedMember { label: Label { name, own, signature }, staged: value.map(Staged::new) }
+        let name = self.add_name(own, value.is_some());
+        StagedMember { name, own, signature, staged: value.map(Staged::new) }
+    }
+
+    fn add_name(&mut self, own: &str, is_present: bool) -> Range<usize> {
+        let start = self.names.len();
+        if is_present {
+            self.has_dots |= own.contains('.');
+            self.names.extend([&*self.prefix, own]);
+            self.places.push(start..self.names.len());
+        }
+        start..self.names.len()
     }
 
     /// Has each member of one record lend its tensor, once `fields` has set the sizes that have a field.
@@ -92,7 +114,8 @@ impl Export {
     ) {
         if self.error.is_none() {
             let mut sizes = Sizes::new(&self.prefix);
-            self.error = fields(&mut sizes).and_then(|()| lend_all(sizes, members)).err();
+            self.error =
+                fields(&mut sizes).and_then(|()| lend_all(&self.prefix, sizes, members)).err();
         }
     }
 
@@ -111,50 +134,62 @@ impl Export {
         ending
     }
 
-    fn name_used_twice(&mut self) -> Option<Error> {
-        let names = Some(&mut self.names).filter(|_| self.has_dots)?;
+    // Inline, so that only a program with records compiles the sort.
+    #[inline]
+    fn name_used_twice(&self) -> Option<Error> {
+        let places = Some(&self.places).filter(|_| self.has_dots)?;
+        let mut names = Vec::from_iter(places.iter().map(|place| &self.names[place.clone()]));
         names.sort_unstable();
-        names.windows(2).find(|pair| pair[0] == pair[1]).map(|pair| named_twice(&pair[0]))
+        names.windows(2).find(|pair| pair[0] == pair[1]).map(|pair| named_twice(pair[0]))
     }
 }
 
 /// A member whose type is not known.
 pub trait Member {
-    /// Its names and its signature, unless it is absent.
-    fn label(&self) -> Option<&Label>;
+    /// Its label under `prefix`, unless it is absent.
+    fn label<'p>(&self, prefix: &'p str) -> Option<Label<'p>>;
 
     /// Has it lend the tensor that `outer` describes.
     fn lend(&mut self, outer: &Metadata<'_>) -> Option<Result<&Descriptor, Error>>;
 }
 
-/// What is known of a member apart from its value.
-#[derive(Clone)]
-pub struct Label {
-    name: String,
+/// What is known of a member apart from its value. It displays as the member's whole name.
+pub struct Label<'p> {
+    prefix: &'p str,
     /// Its name in its own record.
     own: &'static str,
     signature: &'static Signature,
 }
 
+impl Display for Label<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", self.prefix, self.own)
+    }
+}
+
 /// A staged member.
 pub struct StagedMember<T> {
-    label: Label,
+    /// Its place in [`Export::names`].
+    name: Range<usize>,
+    own: &'static str,
+    signature: &'static Signature,
     staged: Option<Staged<T>>,
 }
 
 impl<T: Storage + Send + 'static> StagedMember<T> {
     /// Its part of an [`Ending`]. The inner `Option` is the field's own.
-    pub fn end(self, tensors: &mut Option<Tensors>) -> Option<Option<T>> {
-        let Some(tensors) = tensors else { return Some(self.staged.map(Staged::revoke)) };
-        tensors
-            .extend(self.staged.and_then(Staged::commit).map(|tensor| (self.label.name, tensor)));
+    pub fn end(self, receiver: &mut Option<Receiver<'_>>) -> Option<Option<T>> {
+        let Some(receive) = receiver else { return Some(self.staged.map(Staged::revoke)) };
+        if let Some(tensor) = self.staged.and_then(Staged::commit) {
+            receive(self.name, tensor);
+        }
         None
     }
 }
 
 impl<T: Storage + Send + 'static> Member for StagedMember<T> {
-    fn label(&self) -> Option<&Label> {
-        self.staged.as_ref().map(|_| &self.label)
+    fn label<'p>(&self, prefix: &'p str) -> Option<Label<'p>> {
+        self.staged.as_ref().map(|_| Label { prefix, own: self.own, signature: self.signature })
     }
 
     fn lend(&mut self, outer: &Metadata<'_>) -> Option<Result<&Descriptor, Error>> {
@@ -164,10 +199,10 @@ impl<T: Storage + Send + 'static> Member for StagedMember<T> {
 
 /// Each member infers its open size by itself, so that a disagreement names both members. One with an
 /// axis of 0 has no length to infer from, so it goes last and takes what the others found.
-fn lend_all(fields: Sizes<'_>, members: &mut [&mut dyn Member]) -> Result<(), Error> {
+fn lend_all(prefix: &str, fields: Sizes<'_>, members: &mut [&mut dyn Member]) -> Result<(), Error> {
     let (mut sizes, mut empty) = (fields.clone(), Vec::new());
     for member in members {
-        let Some(label) = member.label().cloned() else { continue };
+        let Some(label) = member.label(prefix) else { continue };
         match label.outer_sizes(&fields)? {
             known if known.contains(&Some(0)) => empty.push((member, label)),
             known => label.lend(*member, &known, &fields, &mut sizes)?,
@@ -189,15 +224,15 @@ static POSITIONS: [Axis; MAX_RANK] = {
     list
 };
 
-impl Label {
+impl Label<'_> {
     /// What is `known` of the axes that are laid over flat storage. Any other has its own shape.
     fn outer_sizes(&self, known: &Sizes<'_>) -> Result<Vec<Option<i64>>, Error> {
-        let (Self { name, own, signature }, mut sizes) = (self, Vec::new());
+        let (Self { own, signature, .. }, mut sizes) = (self, Vec::new());
         for &axis in signature.axes().iter().filter(|_| signature.lays_out) {
             match axis {
                 Axis::Rest(rest) => {
                     let absent =
-                        || error!(Shape, "`{name}` needs the sizes of `{rest}`, got `None`");
+                        || error!(Shape, "`{self}` needs the sizes of `{rest}`, got `None`");
                     sizes.extend(known.rest(rest).ok_or_else(absent)?.iter().copied().map(Some));
                 }
                 _ => sizes.push(known.value(own, &axis)?),
@@ -215,9 +250,9 @@ impl Label {
         known: &Sizes<'_>,
         sizes: &mut Sizes<'_>,
     ) -> Result<(), Error> {
-        let (Self { name, own, signature }, rank) = (self, outer.len());
+        let (Self { own, signature, .. }, rank) = (self, outer.len());
         let Some(list) = POSITIONS.get(..rank) else {
-            return Err(error!(Rank, "`{name}` has {rank} axes, above the limit of {MAX_RANK}"));
+            return Err(error!(Rank, "`{self}` has {rank} axes, above the limit of {MAX_RANK}"));
         };
         let laid = Signature {
             shape: Some(list),
@@ -242,13 +277,13 @@ impl Label {
     /// Names the member, and if its length is wrong also whatever gave its sizes.
     #[cold]
     fn blame(&self, mut error: Error, known: &Sizes<'_>) -> Error {
-        let (Self { name, signature, .. }, mut origins) = (self, String::new());
+        let (signature, mut origins) = (self.signature, String::new());
         if signature.lays_out && error.kind() == ErrorKind::Shape {
             error = error.with_remedy(Remedy::in_rust(&signature.trap().unwrap_or_default()));
             origins = known.origins(signature.shape.unwrap_or_default());
         }
         let joint = if origins.is_empty() { "" } else { ", where " };
-        error.within(format_args!("`{name}`{joint}{origins}"))
+        error.within(format_args!("`{self}`{joint}{origins}"))
     }
 }
 
@@ -268,9 +303,9 @@ impl<R: ExportRecord> Give<Listed> for Vec<R> {
     {
         let stage = |(index, record)| export.nested::<Nested, R>(record, &index);
         let endings = Vec::from_iter(self.into_iter().enumerate().map(stage));
-        Box::new(|tensors| {
+        Box::new(|receiver| {
             // Every ending must run, so they are collected before any `None` is noticed.
-            Vec::from_iter(endings.into_iter().map(|ending| ending(tensors))).into_iter().collect()
+            Vec::from_iter(endings.into_iter().map(|ending| ending(receiver))).into_iter().collect()
         })
     }
 }
@@ -281,6 +316,6 @@ impl<How, T: Give<How>> Give<Optional<How>> for Option<T> {
         Self: 'a,
     {
         let ending = self.map(|value| value.stage(export));
-        Box::new(|tensors| ending.map_or(Some(None), |ending| ending(tensors).map(Some)))
+        Box::new(|receiver| ending.map_or(Some(None), |ending| ending(receiver).map(Some)))
     }
 }

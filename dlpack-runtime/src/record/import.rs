@@ -7,6 +7,7 @@ use alloc::boxed::Box;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::cell::RefCell;
+use core::convert::Infallible;
 
 use super::how::{Copied, Listed, Nested, Optional, Shared};
 use super::locate::{Located, Node};
@@ -49,9 +50,8 @@ pub trait Take<How>: Sized {
 pub fn from_tensors<R: ImportRecord>(tensors: Tensors) -> Result<R, Rejected<Tensors>> {
     let Tensors { by_name, next_turn } = tensors;
     let (names, (turns, tensors)): (Vec<_>, (Vec<_>, Vec<_>)) = by_name.into_iter().unzip();
-    let mut members = Members::new(names.len(), None);
-    members.names = names;
-    tensors.into_iter().for_each(|tensor: Box<_>| members.push(Some(*tensor)));
+    let mut tensors = tensors.into_iter().map(|tensor: Box<_>| *tensor);
+    let Ok(members) = Members::new(names, None, |_, _| Ok::<_, Infallible>(tensors.next()));
     let outcome = Located::new(R::PART, &members.names).and_then(|found| members.import(&found));
     outcome.map_err(|error| {
         let tensors =
@@ -66,21 +66,24 @@ type RunCopy = fn(&mut (dyn FnMut() + Send));
 
 /// The tensors of one import, sorted by name.
 pub(crate) struct Members {
-    pub(crate) names: Vec<String>,
+    names: Vec<String>,
     /// A host leaves out those that the record does not need.
     tensors: Vec<Option<RefCell<Incoming<ManagedTensor>>>>,
     run_copy: Option<RunCopy>,
 }
 
 impl Members {
-    /// Room for `len` tensors, which the caller names and pushes.
-    pub(crate) fn new(len: usize, run_copy: Option<RunCopy>) -> Self {
-        Self { names: Vec::new(), tensors: Vec::with_capacity(len), run_copy }
-    }
-
-    #[inline]
-    pub(crate) fn push(&mut self, tensor: Option<ManagedTensor>) {
-        self.tensors.push(tensor.map(|tensor| RefCell::new(Incoming::new(tensor))));
+    /// `tensor_of` is asked for each name in turn, with its index.
+    pub(crate) fn new<E>(
+        names: Vec<String>,
+        run_copy: Option<RunCopy>,
+        mut tensor_of: impl FnMut(usize, &str) -> Result<Option<ManagedTensor>, E>,
+    ) -> Result<Self, E> {
+        let mut tensors = Vec::with_capacity(names.len());
+        for (k, name) in names.iter().enumerate() {
+            tensors.push(tensor_of(k, name)?.map(|tensor| RefCell::new(Incoming::new(tensor))));
+        }
+        Ok(Self { names, tensors, run_copy })
     }
 
     /// Imports the record that was `located` among these names.

@@ -8,11 +8,12 @@ mod import;
 mod locate;
 mod tensors;
 
-pub use export::{Ending, Export, ExportRecord, into_tensors};
+pub(crate) use export::give_members;
+pub use export::{Ending, Export, ExportRecord, Receiver, into_tensors};
 pub(crate) use import::Members;
 pub use import::{Found, ImportRecord, from_tensors};
-pub(crate) use locate::{AtName, Located};
-pub use tensors::Tensors;
+pub(crate) use locate::Located;
+pub use tensors::{Tensors, TensorsIntoIter, TensorsIter};
 
 use crate::convert::import::Fill;
 use crate::error::Rejected;

@@ -1,10 +1,13 @@
 //! Tensors by name.
+//!
+//! The methods are inline, so that only a program that uses them compiles the map and the sorts.
 
 use alloc::boxed::Box;
 use alloc::collections::btree_map::{BTreeMap, Entry};
 use alloc::string::String;
 use alloc::vec::{self, Vec};
 use core::fmt;
+use core::iter::FusedIterator;
 
 use crate::tensor::ManagedTensor;
 
@@ -19,7 +22,6 @@ use crate::tensor::ManagedTensor;
 /// assert!(tensors.into_iter().map(|(name, _)| name).eq(["weight", "bias"]));
 /// # Ok::<(), dlpack_runtime::Error>(())
 /// ```
-#[derive(Default)]
 pub struct Tensors {
     /// Each tensor has its turn in the order of insertion. The box keeps the map's moves short.
     pub(super) by_name: BTreeMap<String, (u64, Box<ManagedTensor>)>,
@@ -28,6 +30,7 @@ pub struct Tensors {
 
 impl Tensors {
     /// No tensors.
+    #[inline]
     pub const fn new() -> Self {
         Self { by_name: BTreeMap::new(), next_turn: 0 }
     }
@@ -43,6 +46,7 @@ impl Tensors {
     }
 
     /// The tensor of this name.
+    #[inline]
     pub fn get(&self, name: &str) -> Option<&ManagedTensor> {
         self.by_name.get(name).map(|(_, tensor)| &**tensor)
     }
@@ -64,18 +68,23 @@ impl Tensors {
     }
 
     /// Takes out the tensor of this name. The others keep their order.
+    #[inline]
     pub fn remove(&mut self, name: &str) -> Option<ManagedTensor> {
         self.by_name.remove(name).map(|(_, tensor)| *tensor)
     }
 
     /// Each name with its tensor, in order.
-    pub fn iter(&self) -> vec::IntoIter<(&str, &ManagedTensor)> {
-        in_turn(self.by_name.iter().map(|(name, (turn, tensor))| (*turn, (&**name, &**tensor))))
+    #[inline]
+    pub fn iter(&self) -> TensorsIter<'_> {
+        let entries = self.by_name.iter();
+        TensorsIter(in_turn(entries.map(|(name, (turn, tensor))| (*turn, (&**name, &**tensor)))))
     }
+}
 
-    /// As `into_iter`, with each tensor still where it was.
-    pub(crate) fn into_boxes(self) -> vec::IntoIter<(String, Box<ManagedTensor>)> {
-        in_turn(self.by_name.into_iter().map(|(name, (turn, tensor))| (turn, (name, tensor))))
+impl Default for Tensors {
+    #[inline]
+    fn default() -> Self {
+        Self::new()
     }
 }
 
@@ -102,24 +111,70 @@ impl<N: Into<String>> FromIterator<(N, ManagedTensor)> for Tensors {
 
 impl IntoIterator for Tensors {
     type Item = (String, ManagedTensor);
-    type IntoIter = vec::IntoIter<Self::Item>;
+    type IntoIter = TensorsIntoIter;
 
+    #[inline]
     fn into_iter(self) -> Self::IntoIter {
-        Vec::from_iter(self.into_boxes().map(|(name, tensor)| (name, *tensor))).into_iter()
+        let entries = self.by_name.into_iter();
+        TensorsIntoIter(in_turn(entries.map(|(name, (turn, tensor))| (turn, (name, tensor)))))
     }
 }
 
 impl<'a> IntoIterator for &'a Tensors {
     type Item = (&'a str, &'a ManagedTensor);
-    type IntoIter = vec::IntoIter<Self::Item>;
+    type IntoIter = TensorsIter<'a>;
 
+    #[inline]
     fn into_iter(self) -> Self::IntoIter {
         self.iter()
     }
 }
 
 impl fmt::Debug for Tensors {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_map().entries(self).finish()
     }
+}
+
+/// The names and tensors of a [`Tensors`], borrowed and in order.
+#[derive(Clone, Debug)]
+pub struct TensorsIter<'a>(vec::IntoIter<(&'a str, &'a ManagedTensor)>);
+
+/// The names and tensors of a [`Tensors`], owned and in order.
+#[derive(Debug)]
+pub struct TensorsIntoIter(vec::IntoIter<(String, Box<ManagedTensor>)>);
+
+macro_rules! iterator {
+    ($([$($lifetime:tt)?] $type:ty, $item:ty, $unpack:expr;)*) => {$(
+        impl<$($lifetime)?> Iterator for $type {
+            type Item = $item;
+
+            #[inline]
+            fn next(&mut self) -> Option<$item> {
+                self.0.next().map($unpack)
+            }
+
+            #[inline]
+            fn size_hint(&self) -> (usize, Option<usize>) {
+                self.0.size_hint()
+            }
+        }
+
+        impl<$($lifetime)?> DoubleEndedIterator for $type {
+            #[inline]
+            fn next_back(&mut self) -> Option<$item> {
+                self.0.next_back().map($unpack)
+            }
+        }
+
+        impl<$($lifetime)?> ExactSizeIterator for $type {}
+
+        impl<$($lifetime)?> FusedIterator for $type {}
+    )*};
+}
+
+iterator! {
+    ['a] TensorsIter<'a>, (&'a str, &'a ManagedTensor), |entry| entry;
+    [] TensorsIntoIter, (String, ManagedTensor), |(name, tensor)| (name, *tensor);
 }

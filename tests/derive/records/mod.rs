@@ -64,3 +64,14 @@ fn tensors_keep_the_order_of_insertion() {
     assert!(tensors.into_iter().map(|(name, _)| name).eq(["z", "m", "a"]));
     assert!(Tensors::new().is_empty());
 }
+
+#[test]
+fn tensors_are_walked_from_either_end() {
+    let tensors = shaped(&[("z", &[1]), ("a", &[2]), ("m", &[3])]);
+    let borrowed: dlpack_runtime::TensorsIter<'_> = tensors.iter();
+    assert_eq!(borrowed.len(), 3);
+    assert!(borrowed.rev().map(|(name, _)| name).eq(["m", "a", "z"]));
+    let mut owned: dlpack_runtime::TensorsIntoIter = tensors.into_iter();
+    let (name, last) = owned.next_back().unwrap();
+    assert_eq!((&*name, last.shape(), owned.len()), ("m", &[3][..], 2));
+}

@@ -12,6 +12,7 @@ crate::register!(
     record_echo,
     record_like,
     record_for_jax,
+    record_of_wide_parts,
     record_model,
     record_apply,
     record_swap,
@@ -81,6 +82,17 @@ fn record_apply(#[dlpack(shape = [_])] x: &[f32], linear: Linear<f32>) -> (Made<
 #[pyfunction]
 fn record_for_jax(rows: Vec<i64>) -> Jax<Made<i64>> {
     Jax(Made { sums: owned(&[1.0]), rows: owned(&rows) })
+}
+
+#[derive(IntoTensors)]
+struct Parts {
+    #[dlpack(nested)]
+    parts: Vec<Made<i64>>,
+}
+
+#[pyfunction]
+fn record_of_wide_parts(count: usize) -> Jax<Parts> {
+    Jax(Parts { parts: Vec::from_iter((0..count).map(|_| record_for_jax(vec![1]).0)) })
 }
 
 #[derive(IntoTensors, FromTensors)]

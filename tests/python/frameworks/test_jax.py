@@ -1,5 +1,6 @@
 """What only JAX does."""
 
+import gc
 import re
 
 import jax
@@ -104,3 +105,12 @@ def test_a_record_names_the_member_that_it_cannot_return():
             probe.record_for_jax([1])
         with pytest.raises(ValueError, match="`rows` has n = 2, but `sums` has n = 1"):
             probe.record_for_jax([1, 2])
+
+
+def test_the_members_after_one_that_cannot_be_returned_are_dropped_once():
+    gc.collect()
+    before = probe.counts()
+    with jax.enable_x64(False), pytest.raises(TypeError, match="^`parts.0.rows`: "):
+        probe.record_of_wide_parts(3)
+    gc.collect()
+    assert probe.counts() == (before[0] + 6, before[1] + 6)

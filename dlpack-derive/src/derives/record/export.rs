@@ -25,6 +25,7 @@ impl Job<'_> {
         let (name, stage) =
             (self.record.model.name(), if self.valid { self.stage() } else { quote!(loop {}) });
         let record = header.implement(quote!(__dlpack::record::ExportRecord), quote! {
+            const NAME: &'static __dlpack::record::str = #name;
             #constant
             fn stage<'__a>(self, __export: &mut __dlpack::record::Export) -> __dlpack::record::Ending<'__a, Self>
             where
@@ -39,7 +40,7 @@ impl Job<'_> {
             quote! {
                 fn into_tensors(self) -> __dlpack::record::Exported<Self> {
                     #checks
-                    __dlpack::record::into_tensors(self, #name)
+                    __dlpack::record::into_tensors(self)
                 }
             },
         );

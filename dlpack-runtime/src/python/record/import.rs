@@ -1,4 +1,4 @@
-//! A record from a mapping or from an object's attributes, and back as a flat dict.
+//! A record from a mapping or from an object's attributes.
 
 use alloc::collections::btree_map::{BTreeMap, Entry};
 use alloc::format;
@@ -7,14 +7,14 @@ use alloc::vec::Vec;
 
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyMapping, PyString};
+use pyo3::types::{PyMapping, PyString};
 
-use super::errors::{blame, tolerate};
-use super::frameworks::IntoArrays;
-use super::import::import_tensor;
-use super::{Framework, lifecycle};
+use super::names::AtName;
 use crate::error::{Error, error};
-use crate::record::{AtName, ImportRecord, Located, Members, Part, Tensors};
+use crate::python::errors::{blame, tolerate};
+use crate::python::import::import_tensor;
+use crate::python::lifecycle;
+use crate::record::{ImportRecord, Located, Members, Part};
 
 /// Imports a function's argument.
 pub fn extract_record<R: ImportRecord>(object: &Bound<'_, PyAny>) -> PyResult<R> {
@@ -38,22 +38,18 @@ fn import(
     let located = Located::new(record, &names).map_err(|error| error.during("import", name))?;
 
     let mut receipts = Vec::from_iter(objects.iter().map(|_| None));
-    let import_one = |(k, receipt): (usize, _)| {
+    let import_one = |k: usize, member: &str| {
         let (Some(object), Some((signature, _))) = (&objects[k], located.needs[k]) else {
             return Ok(None);
         };
-        import_tensor(object, signature, receipt).map(Some).map_err(|error| {
-            blame(object.py(), &format!("cannot import {name}: `{}`", names[k]), error)
+        import_tensor(object, signature, &mut receipts[k]).map(Some).map_err(|error| {
+            blame(object.py(), &format!("cannot import {name}: `{member}`"), error)
         })
     };
-    let mut members = Members::new(names.len(), Some(lifecycle::without_gil));
-    let mut tensors = receipts.iter_mut().enumerate().map(import_one);
-    let outcome = tensors.try_for_each(|tensor: PyResult<_>| tensor.map(|one| members.push(one)));
-    let outcome = outcome.and_then(|()| {
-        members.names = names;
-        Ok(take(&members, &located).map_err(|error| error.during("import", name))?)
-    });
-    drop(members);
+    let outcome =
+        Members::new(names, Some(lifecycle::without_gil), import_one).and_then(|members| {
+            Ok(take(&members, &located).map_err(|error| error.during("import", name))?)
+        });
     // Every tensor of a refused record has been dropped, so a bare capsule can be used again.
     for (receipt, object) in receipts.into_iter().zip(&objects).filter(|_| outcome.is_err()) {
         if let (Some(receipt), Some(object)) = (receipt, object) {
@@ -197,35 +193,5 @@ impl<'py> Gathered<'py> {
                 ))
             },
         )
-    }
-}
-
-fn into_dict(
-    py: Python<'_>,
-    tensors: Tensors,
-    framework: Framework,
-) -> PyResult<Bound<'_, PyDict>> {
-    let dict = PyDict::new(py);
-    for (name, tensor) in tensors.into_boxes() {
-        let array = framework.wrap(py, *tensor);
-        dict.set_item(&name, array.map_err(|error| blame(py, &format!("`{name}`"), error))?)?;
-    }
-    Ok(dict)
-}
-
-impl IntoArrays for Tensors {
-    fn into_arrays(self, py: Python<'_>, framework: Framework) -> PyResult<Bound<'_, PyAny>> {
-        into_dict(py, self, framework).map(Bound::into_any)
-    }
-}
-
-/// A dict of [`Tensor`](super::Tensor)s, in order.
-impl<'py> IntoPyObject<'py> for Tensors {
-    type Target = PyDict;
-    type Output = Bound<'py, PyDict>;
-    type Error = PyErr;
-
-    fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
-        into_dict(py, self, Framework::PLAIN)
     }
 }
