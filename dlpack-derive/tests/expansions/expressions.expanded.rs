@@ -29,23 +29,25 @@ const _: () = {
                 })??)],
                 ..__outer.inner(<Self as __dlpack::Storage>::SIGNATURE)
             };
-            __outer.constrain(__metadata.lay_out({
-                #[inline]
-                fn __data_is_elements<T: __dlpack::Element>(__slice: &[T]) -> __dlpack::Region<'_> {
-                    __dlpack::Region::shared(__slice)
-                }
-                __data_is_elements({
-                    let __data: &[_] = self.samples();
-                    __data
-                })
-            })?)
+            __dlpack::constrain(
+                __outer,
+                __metadata.lay_out({
+                    #[inline]
+                    fn __data_is_elements<T: __dlpack::Element>(__slice: &[T]) -> __dlpack::Region<'_> {
+                        __dlpack::Region::shared(__slice)
+                    }
+                    __data_is_elements({
+                        let __data: &[_] = self.samples();
+                        __data
+                    })
+                }),
+            )
         }
     }
     #[automatically_derived]
     impl __dlpack::AsDlpack for Stereo {
         #[cfg_attr(not(debug_assertions), inline(always))]
         fn as_dlpack(&self) -> __dlpack::Result<__dlpack::TensorView<'_>> {
-            let _ = <Self as __dlpack::Storage>::SIGNATURE;
             __dlpack::as_dlpack(__dlpack::Storage::lend(self, &__dlpack::Metadata::NONE), "Stereo")
         }
     }
@@ -54,15 +56,13 @@ const _: () = {
     where
         for<'__any> Self: __dlpack::Send + 'static,
     {
-        const __SIGNATURE: &'static __dlpack::Signature = <Self as __dlpack::Storage>::SIGNATURE;
+        const __SIGNATURE: &'static __dlpack::Signature = __dlpack::storage_signature::<Self>();
         #[cfg_attr(not(debug_assertions), inline(always))]
         fn into_dlpack(self) -> __dlpack::Exported<Self> {
-            let _ = <Self as __dlpack::Storage>::SIGNATURE;
             __dlpack::into_dlpack(self, __dlpack::None, "Stereo")
         }
         #[cfg_attr(not(debug_assertions), inline(always))]
         fn __into_dlpack_with(self, __overrides: &__dlpack::Overrides) -> __dlpack::Exported<Self> {
-            let _ = <Self as __dlpack::Storage>::SIGNATURE;
             __dlpack::into_dlpack(self, __dlpack::Some(__overrides), "Stereo")
         }
     }

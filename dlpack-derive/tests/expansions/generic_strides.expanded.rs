@@ -58,30 +58,51 @@ const _: () = {
         };
         #[cfg_attr(not(debug_assertions), inline(always))]
         fn lend<'__loan>(&'__loan self, __outer: &__dlpack::Metadata<'_>) -> __dlpack::Result<__dlpack::Loan<'__loan>> {
-            let __shape = __dlpack::integers::<[usize; N]>(&self.shape, "shape")?;
-            let __strides = __dlpack::integers::<[isize; N]>(&self.strides, "strides")?;
+            let __shape = match __dlpack::integers::<[usize; N]>(&self.shape, "shape") {
+                __dlpack::Ok(__value) => __value,
+                __dlpack::Err(__error) => return __dlpack::Err(__error),
+            };
+            let __strides = match __dlpack::integers::<[isize; N]>(&self.strides, "strides") {
+                __dlpack::Ok(__value) => __value,
+                __dlpack::Err(__error) => return __dlpack::Err(__error),
+            };
             let __metadata = __dlpack::Metadata {
                 shape: __dlpack::Some(__dlpack::AsRef::as_ref(&__shape)),
                 strides: __dlpack::Some(__dlpack::AsRef::as_ref(&__strides)),
-                offset: __dlpack::Some(__dlpack::integer::<usize>(&self.offset, "offset")?),
+                offset: __dlpack::Some(match __dlpack::integer::<usize>(&self.offset, "offset") {
+                    __dlpack::Ok(__value) => __value,
+                    __dlpack::Err(__error) => return __dlpack::Err(__error),
+                }),
                 ..__outer.inner(<Self as __dlpack::Storage>::SIGNATURE)
             };
-            __outer.constrain(<<__field_0 as __dlpack::Admits<Buffer<T>>>::Type as __dlpack::Storage>::lend(&self.values, &__metadata)?)
+            __dlpack::constrain(
+                __outer,
+                <<__field_0 as __dlpack::Admits<Buffer<T>>>::Type as __dlpack::Storage>::lend(&self.values, &__metadata),
+            )
         }
         #[cfg_attr(not(debug_assertions), inline(always))]
         fn lend_mut<'__loan>(&'__loan mut self, __outer: &__dlpack::Metadata<'_>) -> __dlpack::Result<__dlpack::Loan<'__loan>> {
-            let __shape = __dlpack::integers::<[usize; N]>(&self.shape, "shape")?;
-            let __strides = __dlpack::integers::<[isize; N]>(&self.strides, "strides")?;
+            let __shape = match __dlpack::integers::<[usize; N]>(&self.shape, "shape") {
+                __dlpack::Ok(__value) => __value,
+                __dlpack::Err(__error) => return __dlpack::Err(__error),
+            };
+            let __strides = match __dlpack::integers::<[isize; N]>(&self.strides, "strides") {
+                __dlpack::Ok(__value) => __value,
+                __dlpack::Err(__error) => return __dlpack::Err(__error),
+            };
             let __metadata = __dlpack::Metadata {
                 shape: __dlpack::Some(__dlpack::AsRef::as_ref(&__shape)),
                 strides: __dlpack::Some(__dlpack::AsRef::as_ref(&__strides)),
-                offset: __dlpack::Some(__dlpack::integer::<usize>(&self.offset, "offset")?),
+                offset: __dlpack::Some(match __dlpack::integer::<usize>(&self.offset, "offset") {
+                    __dlpack::Ok(__value) => __value,
+                    __dlpack::Err(__error) => return __dlpack::Err(__error),
+                }),
                 ..__outer.inner(<Self as __dlpack::Storage>::SIGNATURE)
             };
-            __outer.constrain(<<__field_0 as __dlpack::Admits<Buffer<T>>>::Type as __dlpack::Storage>::lend_mut(
-                &mut self.values,
-                &__metadata,
-            )?)
+            __dlpack::constrain(
+                __outer,
+                <<__field_0 as __dlpack::Admits<Buffer<T>>>::Type as __dlpack::Storage>::lend_mut(&mut self.values, &__metadata),
+            )
         }
     }
     #[automatically_derived]
@@ -105,7 +126,7 @@ const _: () = {
         [isize; N]: __dlpack::Integers,
         for<'__any> Self: __dlpack::Send + 'static,
     {
-        const __SIGNATURE: &'static __dlpack::Signature = <Self as __dlpack::Storage>::SIGNATURE;
+        const __SIGNATURE: &'static __dlpack::Signature = __dlpack::storage_signature::<Self>();
         #[cfg_attr(not(debug_assertions), inline(always))]
         fn into_dlpack(self) -> __dlpack::Exported<Self> {
             let _ = <Self as __dlpack::Storage>::SIGNATURE;
@@ -180,18 +201,27 @@ const _: () = {
             &'__loan mut self,
             __outer: &__dlpack::Metadata<'_>,
         ) -> __dlpack::Result<__dlpack::Loan<'__loan>> {
-            let __shape = __dlpack::integers::<[usize; N]>(&self.shape, "shape")?;
-            let __strides = __dlpack::integers::<[isize; N]>(&self.strides, "strides")?;
+            let __shape = match __dlpack::integers::<[usize; N]>(&self.shape, "shape") {
+                __dlpack::Ok(__value) => __value,
+                __dlpack::Err(__error) => return __dlpack::Err(__error),
+            };
+            let __strides = match __dlpack::integers::<[isize; N]>(&self.strides, "strides") {
+                __dlpack::Ok(__value) => __value,
+                __dlpack::Err(__error) => return __dlpack::Err(__error),
+            };
             let __metadata = __dlpack::Metadata {
                 shape: __dlpack::Some(__dlpack::AsRef::as_ref(&__shape)),
                 strides: __dlpack::Some(__dlpack::AsRef::as_ref(&__strides)),
-                offset: __dlpack::Some(__dlpack::integer::<usize>(&self.offset, "offset")?),
+                offset: __dlpack::Some(match __dlpack::integer::<usize>(&self.offset, "offset") {
+                    __dlpack::Ok(__value) => __value,
+                    __dlpack::Err(__error) => return __dlpack::Err(__error),
+                }),
                 ..__outer.inner(Self::__AsDlpackMut_SIGNATURE)
             };
-            __outer.constrain(<<__field_0 as __dlpack::Admits<Buffer<T>>>::Type as __dlpack::Storage>::lend_mut(
-                &mut self.values,
-                &__metadata,
-            )?)
+            __dlpack::constrain(
+                __outer,
+                <<__field_0 as __dlpack::Admits<Buffer<T>>>::Type as __dlpack::Storage>::lend_mut(&mut self.values, &__metadata),
+            )
         }
     }
     #[automatically_derived]
@@ -279,13 +309,28 @@ const _: () = {
         #[cfg_attr(not(debug_assertions), inline(always))]
         fn adopt(__source: &mut __dlpack::Incoming<__S>, __fill: __dlpack::Fill) -> __dlpack::Result<Self> {
             let __names = &mut [__dlpack::None; 0usize];
-            let __plan = __source.check(<Self as __dlpack::Importable>::SIGNATURE, __dlpack::Fill::COPY, __names)?;
+            let __plan = match __source.check(<Self as __dlpack::Importable>::SIGNATURE, __dlpack::Fill::COPY, __names) {
+                __dlpack::Ok(__value) => __value,
+                __dlpack::Err(__error) => return __dlpack::Err(__error),
+            };
             let __fill = __plan.fill();
             __dlpack::Ok(Self {
-                shape: __plan.shape::<[usize; N]>("shape")?,
-                strides: __plan.strides::<[isize; N]>("strides")?,
-                offset: __plan.offset::<usize>("offset")?,
-                values: <<__field_0 as __dlpack::Admits<Buffer<T>>>::Type as __dlpack::CopyIn<__S>>::copy_in(__source, __fill)?,
+                shape: match __plan.shape::<[usize; N]>("shape") {
+                    __dlpack::Ok(__value) => __value,
+                    __dlpack::Err(__error) => return __dlpack::Err(__error),
+                },
+                strides: match __plan.strides::<[isize; N]>("strides") {
+                    __dlpack::Ok(__value) => __value,
+                    __dlpack::Err(__error) => return __dlpack::Err(__error),
+                },
+                offset: match __plan.offset::<usize>("offset") {
+                    __dlpack::Ok(__value) => __value,
+                    __dlpack::Err(__error) => return __dlpack::Err(__error),
+                },
+                values: match <<__field_0 as __dlpack::Admits<Buffer<T>>>::Type as __dlpack::CopyIn<__S>>::copy_in(__source, __fill) {
+                    __dlpack::Ok(__value) => __value,
+                    __dlpack::Err(__error) => return __dlpack::Err(__error),
+                },
             })
         }
         #[cfg_attr(not(debug_assertions), inline(always))]

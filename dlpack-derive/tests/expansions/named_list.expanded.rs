@@ -32,33 +32,47 @@ const _: () = {
         fn lend<'__loan>(&'__loan self, __outer: &__dlpack::Metadata<'_>) -> __dlpack::Result<__dlpack::Loan<'__loan>> {
             let __metadata = __dlpack::Metadata {
                 names: &[
-                    __dlpack::Some(__dlpack::integer::<usize>(&self.height, "height")?),
-                    __dlpack::Some(__dlpack::integer::<usize>(&self.width, "width")?),
+                    __dlpack::Some(match __dlpack::integer::<usize>(&self.height, "height") {
+                        __dlpack::Ok(__value) => __value,
+                        __dlpack::Err(__error) => return __dlpack::Err(__error),
+                    }),
+                    __dlpack::Some(match __dlpack::integer::<usize>(&self.width, "width") {
+                        __dlpack::Ok(__value) => __value,
+                        __dlpack::Err(__error) => return __dlpack::Err(__error),
+                    }),
                 ],
                 ..__outer.inner(<Self as __dlpack::Storage>::SIGNATURE)
             };
-            __outer.constrain(<<__field_0 as __dlpack::Admits<Buffer<u8>>>::Type as __dlpack::Storage>::lend(&self.pixels, &__metadata)?)
+            __dlpack::constrain(
+                __outer,
+                <<__field_0 as __dlpack::Admits<Buffer<u8>>>::Type as __dlpack::Storage>::lend(&self.pixels, &__metadata),
+            )
         }
         #[cfg_attr(not(debug_assertions), inline(always))]
         fn lend_mut<'__loan>(&'__loan mut self, __outer: &__dlpack::Metadata<'_>) -> __dlpack::Result<__dlpack::Loan<'__loan>> {
             let __metadata = __dlpack::Metadata {
                 names: &[
-                    __dlpack::Some(__dlpack::integer::<usize>(&self.height, "height")?),
-                    __dlpack::Some(__dlpack::integer::<usize>(&self.width, "width")?),
+                    __dlpack::Some(match __dlpack::integer::<usize>(&self.height, "height") {
+                        __dlpack::Ok(__value) => __value,
+                        __dlpack::Err(__error) => return __dlpack::Err(__error),
+                    }),
+                    __dlpack::Some(match __dlpack::integer::<usize>(&self.width, "width") {
+                        __dlpack::Ok(__value) => __value,
+                        __dlpack::Err(__error) => return __dlpack::Err(__error),
+                    }),
                 ],
                 ..__outer.inner(<Self as __dlpack::Storage>::SIGNATURE)
             };
-            __outer.constrain(<<__field_0 as __dlpack::Admits<Buffer<u8>>>::Type as __dlpack::Storage>::lend_mut(
-                &mut self.pixels,
-                &__metadata,
-            )?)
+            __dlpack::constrain(
+                __outer,
+                <<__field_0 as __dlpack::Admits<Buffer<u8>>>::Type as __dlpack::Storage>::lend_mut(&mut self.pixels, &__metadata),
+            )
         }
     }
     #[automatically_derived]
     impl __dlpack::AsDlpack for Image {
         #[cfg_attr(not(debug_assertions), inline(always))]
         fn as_dlpack(&self) -> __dlpack::Result<__dlpack::TensorView<'_>> {
-            let _ = <Self as __dlpack::Storage>::SIGNATURE;
             __dlpack::as_dlpack(__dlpack::Storage::lend(self, &__dlpack::Metadata::NONE), "Image")
         }
     }
@@ -67,15 +81,13 @@ const _: () = {
     where
         for<'__any> Self: __dlpack::Send + 'static,
     {
-        const __SIGNATURE: &'static __dlpack::Signature = <Self as __dlpack::Storage>::SIGNATURE;
+        const __SIGNATURE: &'static __dlpack::Signature = __dlpack::storage_signature::<Self>();
         #[cfg_attr(not(debug_assertions), inline(always))]
         fn into_dlpack(self) -> __dlpack::Exported<Self> {
-            let _ = <Self as __dlpack::Storage>::SIGNATURE;
             __dlpack::into_dlpack(self, __dlpack::None, "Image")
         }
         #[cfg_attr(not(debug_assertions), inline(always))]
         fn __into_dlpack_with(self, __overrides: &__dlpack::Overrides) -> __dlpack::Exported<Self> {
-            let _ = <Self as __dlpack::Storage>::SIGNATURE;
             __dlpack::into_dlpack(self, __dlpack::Some(__overrides), "Image")
         }
     }
@@ -138,12 +150,24 @@ const _: () = {
         #[cfg_attr(not(debug_assertions), inline(always))]
         fn adopt(__source: &mut __dlpack::Incoming<__S>, __fill: __dlpack::Fill) -> __dlpack::Result<Self> {
             let __names = &mut [__dlpack::None; 2usize];
-            let __plan = __source.check(<Self as __dlpack::Importable>::SIGNATURE, __dlpack::Fill::SHARE, __names)?;
+            let __plan = match __source.check(<Self as __dlpack::Importable>::SIGNATURE, __dlpack::Fill::SHARE, __names) {
+                __dlpack::Ok(__value) => __value,
+                __dlpack::Err(__error) => return __dlpack::Err(__error),
+            };
             let __fill = __plan.fill();
             __dlpack::Ok(Self {
-                height: __plan.named::<usize>(0usize, "height")?,
-                width: __plan.named::<usize>(1usize, "width")?,
-                pixels: <<__field_0 as __dlpack::Admits<Buffer<u8>>>::Type as __dlpack::Adopt<__S>>::adopt(__source, __fill)?,
+                height: match __plan.named::<usize>(0usize, "height") {
+                    __dlpack::Ok(__value) => __value,
+                    __dlpack::Err(__error) => return __dlpack::Err(__error),
+                },
+                width: match __plan.named::<usize>(1usize, "width") {
+                    __dlpack::Ok(__value) => __value,
+                    __dlpack::Err(__error) => return __dlpack::Err(__error),
+                },
+                pixels: match <<__field_0 as __dlpack::Admits<Buffer<u8>>>::Type as __dlpack::Adopt<__S>>::adopt(__source, __fill) {
+                    __dlpack::Ok(__value) => __value,
+                    __dlpack::Err(__error) => return __dlpack::Err(__error),
+                },
             })
         }
         #[cfg_attr(not(debug_assertions), inline(always))]

@@ -39,33 +39,38 @@ const _: () = {
         #[cfg_attr(not(debug_assertions), inline(always))]
         fn lend<'__loan>(&'__loan self, __outer: &__dlpack::Metadata<'_>) -> __dlpack::Result<__dlpack::Loan<'__loan>> {
             let __around = __outer.for_variants(<Self as __dlpack::Storage>::SIGNATURE);
-            __outer.constrain(match self {
-                Self::Bytes { 0: __tensor } => {
-                    <<__variant_0 as __dlpack::Admits<Buffer<u8>>>::Type as __dlpack::Storage>::lend(__tensor, &__around)
-                }
-                Self::Floats { 0: __tensor } => {
-                    <<__variant_1 as __dlpack::Admits<Buffer<f32>>>::Type as __dlpack::Storage>::lend(__tensor, &__around)
-                }
-            }?)
+            __dlpack::constrain(
+                __outer,
+                match self {
+                    Self::Bytes { 0: __tensor } => {
+                        <<__variant_0 as __dlpack::Admits<Buffer<u8>>>::Type as __dlpack::Storage>::lend(__tensor, &__around)
+                    }
+                    Self::Floats { 0: __tensor } => {
+                        <<__variant_1 as __dlpack::Admits<Buffer<f32>>>::Type as __dlpack::Storage>::lend(__tensor, &__around)
+                    }
+                },
+            )
         }
         #[cfg_attr(not(debug_assertions), inline(always))]
         fn lend_mut<'__loan>(&'__loan mut self, __outer: &__dlpack::Metadata<'_>) -> __dlpack::Result<__dlpack::Loan<'__loan>> {
             let __around = __outer.for_variants(<Self as __dlpack::Storage>::SIGNATURE);
-            __outer.constrain(match self {
-                Self::Bytes { 0: __tensor } => {
-                    <<__variant_0 as __dlpack::Admits<Buffer<u8>>>::Type as __dlpack::Storage>::lend_mut(__tensor, &__around)
-                }
-                Self::Floats { 0: __tensor } => {
-                    <<__variant_1 as __dlpack::Admits<Buffer<f32>>>::Type as __dlpack::Storage>::lend_mut(__tensor, &__around)
-                }
-            }?)
+            __dlpack::constrain(
+                __outer,
+                match self {
+                    Self::Bytes { 0: __tensor } => {
+                        <<__variant_0 as __dlpack::Admits<Buffer<u8>>>::Type as __dlpack::Storage>::lend_mut(__tensor, &__around)
+                    }
+                    Self::Floats { 0: __tensor } => {
+                        <<__variant_1 as __dlpack::Admits<Buffer<f32>>>::Type as __dlpack::Storage>::lend_mut(__tensor, &__around)
+                    }
+                },
+            )
         }
     }
     #[automatically_derived]
     impl __dlpack::AsDlpack for Samples {
         #[cfg_attr(not(debug_assertions), inline(always))]
         fn as_dlpack(&self) -> __dlpack::Result<__dlpack::TensorView<'_>> {
-            let _ = <Self as __dlpack::Storage>::SIGNATURE;
             __dlpack::as_dlpack(__dlpack::Storage::lend(self, &__dlpack::Metadata::NONE), "Samples")
         }
     }
@@ -74,15 +79,13 @@ const _: () = {
     where
         for<'__any> Self: __dlpack::Send + 'static,
     {
-        const __SIGNATURE: &'static __dlpack::Signature = <Self as __dlpack::Storage>::SIGNATURE;
+        const __SIGNATURE: &'static __dlpack::Signature = __dlpack::storage_signature::<Self>();
         #[cfg_attr(not(debug_assertions), inline(always))]
         fn into_dlpack(self) -> __dlpack::Exported<Self> {
-            let _ = <Self as __dlpack::Storage>::SIGNATURE;
             __dlpack::into_dlpack(self, __dlpack::None, "Samples")
         }
         #[cfg_attr(not(debug_assertions), inline(always))]
         fn __into_dlpack_with(self, __overrides: &__dlpack::Overrides) -> __dlpack::Exported<Self> {
-            let _ = <Self as __dlpack::Storage>::SIGNATURE;
             __dlpack::into_dlpack(self, __dlpack::Some(__overrides), "Samples")
         }
     }

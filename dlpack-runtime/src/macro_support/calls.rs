@@ -9,7 +9,7 @@ use crate::convert::import::Source;
 use crate::error::{Error, ErrorKind, Rejected, Remedy, error};
 use crate::signature::{Access, Signature};
 use crate::storage::{DeviceSlice, DeviceSliceMut};
-use crate::tensor::{ManagedTensor, Region};
+use crate::tensor::{Loan, ManagedTensor, Region};
 use crate::value::Element;
 
 pub type Result<T> = core::result::Result<T, Error>;
@@ -26,6 +26,18 @@ pub type ShowsElement<V, T> = fn(&mut V) -> Attempt<PhantomData<T>>;
 #[inline]
 pub const fn constant<I>(value: I, _: fn(I) -> Option<i64>) -> I {
     value
+}
+
+/// `T::SIGNATURE`, for an impl with a `where` clause. If that named the constant itself, rustc would
+/// evaluate it once more under the clause, with every constant that it is built from.
+pub const fn storage_signature<T: Storage + ?Sized>() -> &'static Signature {
+    T::SIGNATURE
+}
+
+/// The end of a derived `lend`: the type around it must agree with the `loan`.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn constrain<'a>(outer: &Metadata<'_>, loan: Result<Loan<'a>>) -> Result<Loan<'a>> {
+    outer.constrain(loan?)
 }
 
 /// Runs an expression that uses `?`.

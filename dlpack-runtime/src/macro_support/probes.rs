@@ -29,6 +29,10 @@ macro_rules! probes {
             const REMEDY: &'static str = "";
             const MUST_ADOPT: PhantomData<ManagedTensor> = PhantomData;
 
+            fn __reason<E>(_: &E) -> String {
+                String::new()
+            }
+
             fn text<E>(&self, _: &E) -> String {
                 String::new()
             }
@@ -81,8 +85,13 @@ impl<E> Probe<E> {
 
 impl<E: Display> Probe<E> {
     /// What an error adds to the end of a message.
-    pub fn text(&self, error: &E) -> String {
+    pub fn __reason(error: &E) -> String {
         format!(": {error}")
+    }
+
+    /// Likewise for a probe from [`Probe::of`].
+    pub fn text(&self, error: &E) -> String {
+        Self::__reason(error)
     }
 }
 

@@ -2,18 +2,13 @@
 
 use super::builder::Builder;
 use super::expressions::{of_elements, value_or};
-use super::{Header, Job, reason};
+use super::{Header, Job, or_return, reason};
 use crate::derives::Derive;
 use crate::derives::attributes::Role;
 use crate::derives::model::{Entry, Field, Kind};
 use crate::derives::syntax::{Ends, uses_question_mark};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
-
-/// A statement that makes rustc evaluate the type's signature, and so its generic checks.
-fn run_checks() -> TokenStream {
-    quote!(let _ = <Self as __dlpack::Storage>::SIGNATURE;)
-}
 
 /// What a field or an expression is read as.
 #[derive(Clone, Copy)]
@@ -22,18 +17,6 @@ enum Reader {
     Integers,
     Dtype,
     Device,
-}
-
-impl Reader {
-    /// The runtime's function, and its last argument if the user's own conversion can fail.
-    fn call(self) -> (TokenStream, Option<TokenStream>) {
-        match self {
-            Self::Integer => (quote!(integer), None),
-            Self::Integers => (quote!(integers), None),
-            Self::Dtype => (quote!(dtype_of), Some(reason())),
-            Self::Device => (quote!(device_of), Some(reason())),
-        }
-    }
 }
 
 impl Job<'_> {
@@ -72,7 +55,7 @@ impl Job<'_> {
             return quote!(#constant #method #view);
         }
 
-        let (storage, checked) = (self.storage(&header, &signature), run_checks());
+        let (storage, checked) = (self.storage(&header, &signature), self.run_checks());
         let view = (self.can_lend_shared() || self.derive == Derive::AsDlpack).then(|| {
             header.implement(
                 quote!(__dlpack::AsDlpack),
@@ -88,6 +71,13 @@ impl Job<'_> {
         let owned = (self.derive == Derive::IntoDlpack).then(|| self.owned_export(&header));
         let builder = builder.map(|builder| builder.impls(&header, &self.verify()));
         quote!(#constant #storage #view #owned #builder)
+    }
+
+    /// A statement that makes rustc evaluate the type's signature, and so its generic checks. Any
+    /// other type has none, and the evaluation would only cost build time.
+    fn run_checks(&self) -> Option<TokenStream> {
+        let is_generic = self.model.is_generic(quote!(Self));
+        is_generic.then(|| quote!(let _ = <Self as __dlpack::Storage>::SIGNATURE;))
     }
 
     fn can_lend_shared(&self) -> bool {
@@ -111,12 +101,12 @@ impl Job<'_> {
     }
 
     fn owned_export(&self, header: &Header) -> TokenStream {
-        let (name, checked) = (self.model.name(), run_checks());
+        let (name, checked) = (self.model.name(), self.run_checks());
         // The `for` keeps rustc from judging the bound here: a check has a better message.
         let header = header.and(quote!(for<'__any> Self: __dlpack::Send + 'static,));
         let python = self.python(&header, quote!(impl_into_py));
         let implementation = header.implement(quote!(__dlpack::IntoDlpack), quote! {
-            const __SIGNATURE: &'static __dlpack::Signature = <Self as __dlpack::Storage>::SIGNATURE;
+            const __SIGNATURE: &'static __dlpack::Signature = __dlpack::storage_signature::<Self>();
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn into_dlpack(self) -> __dlpack::Exported<Self> {
                 #checked
@@ -135,7 +125,7 @@ impl Job<'_> {
     fn verify(&self) -> TokenStream {
         let name = self.model.name();
         let check = self.check().unwrap_or_else(|| quote!(|_| __dlpack::Ok(())));
-        let (checked, shared) = (run_checks(), self.can_lend_shared());
+        let (checked, shared) = (self.run_checks(), self.can_lend_shared());
         quote!(#checked __dlpack::build(__value, #name, #shared, #check))
     }
 
@@ -148,7 +138,7 @@ impl Job<'_> {
             self.lend_variant(method, own)
         } else {
             let (metadata, loan) = (self.metadata(own), self.borrow_data(method, mutable));
-            quote!(#metadata __outer.constrain(#loan?))
+            quote!(#metadata __dlpack::constrain(__outer, #loan))
         };
         let (this, mutable) = (self.receiver(), mutable.then(|| quote!(mut)));
         quote! {
@@ -251,19 +241,27 @@ impl Job<'_> {
 
     fn read_field(&self, field: &Field, reader: Reader) -> TokenStream {
         let (this, member, name) = (self.receiver(), &field.member, field.label());
-        let (ty, (function, reason)) = (self.checked(field.ty()), reader.call());
-        quote!(__dlpack::#function::<#ty>(&#this.#member, #name, #reason)?)
+        let ty = self.checked(field.ty());
+        let failure = |target| Some(reason(&ty, quote!(TryInto<__dlpack::#target>)));
+        let (function, reason) = match reader {
+            Reader::Integer => (quote!(integer), None),
+            Reader::Integers => (quote!(integers), None),
+            Reader::Dtype => (quote!(dtype_of), failure(quote!(DataType))),
+            Reader::Device => (quote!(device_of), failure(quote!(Device))),
+        };
+        or_return(quote!(__dlpack::#function::<#ty>(&#this.#member, #name, #reason)))
     }
 
     fn read_expression(&self, expression: &TokenStream, reader: Reader) -> TokenStream {
         let (at, text) = (Ends::of(expression), expression.to_string());
         let value = at.borrow(self.over("self", expression));
-        let (function, reason) = reader.call();
+        let reason = || Some(quote!(|__error| __dlpack::Probe::of(__error).text(__error)));
         // An unmet bound of a function would name that function, which is hidden.
-        let function = match reader {
-            Reader::Integer => quote!(Integer::read),
-            Reader::Integers => quote!(Integers::read),
-            Reader::Dtype | Reader::Device => function,
+        let (function, reason) = match reader {
+            Reader::Integer => (quote!(Integer::read), None),
+            Reader::Integers => (quote!(Integers::read), None),
+            Reader::Dtype => (quote!(dtype_of), reason()),
+            Reader::Device => (quote!(device_of), reason()),
         };
         let read = at.call(function, quote!(#value, #text, #reason));
         match uses_question_mark(expression) {

@@ -92,16 +92,22 @@ impl Model<'_> {
     pub fn without_self_type(&self, tokens: impl ToTokens) -> TokenStream {
         let arguments = self.input.generics.split_for_impl().1.as_turbofish();
         rewrite(&tokens.into_token_stream(), &|word, _| {
-            let mut name = self.input.ident.clone();
-            name.set_span(name.span().located_at(word.span()));
-            (word == "Self").then(|| quote!(#name #arguments))
+            (word == "Self").then(|| {
+                let mut name = self.input.ident.clone();
+                name.set_span(name.span().located_at(word.span()));
+                quote!(#name #arguments)
+            })
         })
     }
 
     /// `tokens`, which are not generic, for use outside any impl.
     pub fn freestanding(&self, tokens: impl ToTokens) -> TokenStream {
+        let tokens = self.without_self_type(tokens);
         let lifetimes = || self.input.generics.lifetimes().map(|p| &p.lifetime.ident);
-        rewrite(&self.without_self_type(tokens), &|word, is_lifetime| {
+        if lifetimes().next().is_none() {
+            return tokens;
+        }
+        rewrite(&tokens, &|word, is_lifetime| {
             let is_declared = is_lifetime && lifetimes().any(|name| name == word);
             is_declared.then(|| Ident::new("static", word.span()).into_token_stream())
         })

@@ -1,6 +1,6 @@
 //! `FromDlpack`: check the tensor, fill the metadata, and take the memory last.
 
-use super::{Header, Job, reason};
+use super::{Header, Job, or_return, reason};
 use crate::derives::attributes::{Role, TypeKey};
 use crate::derives::model::{Field, Model};
 use crate::derives::syntax::Ends;
@@ -101,8 +101,8 @@ impl Job<'_> {
         let (mut metadata, mut others) = (TokenStream::new(), TokenStream::new());
         for (index, field) in model.fields.iter().enumerate() {
             let member = &field.member;
-            if let Some(value) = self.planned(index, field) {
-                metadata.extend(quote!(#member: #value?,));
+            if let Some(value) = self.planned(index, field).map(or_return) {
+                metadata.extend(quote!(#member: #value,));
             } else if !field.options.plays(Role::Data) {
                 let value = default_value(field);
                 others.extend(quote!(#member: #value,));
@@ -110,6 +110,8 @@ impl Job<'_> {
         }
         let bounds = [self.inferred_bounds(), default_bounds(model)];
         let (slots, may_adopt) = (model.names().len(), self.may_adopt(data));
+        let plan = or_return(quote!(__source.check(#own, __dlpack::Fill::#fill, __names)));
+        let memory = or_return(quote!(<#ty as #the_trait>::#take(__source, __fill)));
         Parts {
             bounds: quote!(#(#bounds)*),
             source_bounds: quote!(#ty: #the_trait,),
@@ -117,11 +119,11 @@ impl Job<'_> {
             adopt: quote! {
                 #may_adopt
                 let __names = &mut [__dlpack::None; #slots];
-                let __plan = __source.check(#own, __dlpack::Fill::#fill, __names)?;
+                let __plan = #plan;
                 let __fill = __plan.fill();
                 __dlpack::Ok(Self {
                     #metadata
-                    #member: <#ty as #the_trait>::#take(__source, __fill)?,
+                    #member: #memory,
                     #others
                 })
             },
@@ -146,14 +148,18 @@ impl Job<'_> {
 
     /// The call that gives a metadata field's value.
     fn planned(&self, index: usize, field: &Field) -> Option<TokenStream> {
-        let (ty, name, reason) = (self.checked(field.ty()), field.label(), reason());
+        let (ty, name) = (self.checked(field.ty()), field.label());
+        let converted = |method, source| {
+            let reason = reason(&ty, quote!(TryFrom<__dlpack::#source>));
+            quote!(__plan.#method::<#ty>(#name, #reason))
+        };
         Some(match field.options.role.as_ref().map(|role| role.value) {
             Some(Role::Data) => return None,
             Some(Role::Shape) => quote!(__plan.shape::<#ty>(#name)),
             Some(Role::Strides) => quote!(__plan.strides::<#ty>(#name)),
             Some(Role::Offset) => quote!(__plan.offset::<#ty>(#name)),
-            Some(Role::Device) => quote!(__plan.device::<#ty>(#name, #reason)),
-            Some(Role::Dtype) => quote!(__plan.dtype::<#ty>(#name, #reason)),
+            Some(Role::Device) => converted(quote!(device), quote!(Device)),
+            Some(Role::Dtype) => converted(quote!(dtype), quote!(DataType)),
             None if self.model.rest_field() == Some(index) => quote!(__plan.rest::<#ty>(#name)),
             None => {
                 let slot = self.model.slot(index)?;

@@ -72,9 +72,19 @@ impl Job<'_> {
     }
 }
 
-/// A closure that gives the text of a conversion's error, if its type has one.
-fn reason() -> TokenStream {
-    quote!(|__error| __dlpack::Probe::of(__error).text(__error))
+/// The function that gives the text of the error of a `conversion` of `ty`, if that error has one.
+fn reason(ty: &TokenStream, conversion: TokenStream) -> TokenStream {
+    quote!(__dlpack::Probe::<<#ty as __dlpack::#conversion>::Error>::__reason)
+}
+
+/// `result?`, as a `match`. That needs no trait, and so is much quicker to compile.
+fn or_return(result: TokenStream) -> TokenStream {
+    quote! {
+        match #result {
+            __dlpack::Ok(__value) => __value,
+            __dlpack::Err(__error) => return __dlpack::Err(__error),
+        }
+    }
 }
 
 fn runtime(model: &Model) -> TokenStream {

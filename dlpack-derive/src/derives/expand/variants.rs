@@ -44,7 +44,7 @@ impl<'a> Job<'a> {
         });
         quote! {
             let __around = __outer.for_variants(#own);
-            __outer.constrain(match #this { #(#arms)* }?)
+            __dlpack::constrain(__outer, match #this { #(#arms)* })
         }
     }
 

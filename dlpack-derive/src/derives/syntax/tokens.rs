@@ -1,7 +1,7 @@
 //! Searches and rewrites of token streams.
 
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
-use quote::{ToTokens, quote_spanned};
+use quote::{ToTokens, TokenStreamExt, quote_spanned};
 use syn::TypePath;
 
 pub fn is_punct(tree: &TokenTree, c: char) -> bool {
@@ -100,7 +100,10 @@ pub fn rewrite(
             }
             _ => None,
         };
-        rewritten.extend(replacement.unwrap_or_else(|| tree.to_token_stream()));
+        match replacement {
+            Some(tokens) => rewritten.extend(tokens),
+            None => rewritten.append(tree.clone()),
+        }
     }
     rewritten
 }
