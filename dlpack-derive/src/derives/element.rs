@@ -5,7 +5,7 @@ use super::errors::Errors;
 use super::expand::{Checks, Header, declare, probes, scoped, through};
 use super::model::{Field, Model, is_phantom, representation};
 use super::syntax::Ends;
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use syn::Data;
 
@@ -34,14 +34,19 @@ pub fn expand(model: &Model, errors: &mut Errors) -> TokenStream {
 }
 
 fn takes_no_roles(model: &Model, errors: &mut Errors) {
-    let on_type = model.options.given().filter(|(_, key)| !suits_an_element(*key));
-    // The model has reported the mistakes in these already.
-    let on_field = |field: &Field| Options::among(&field.syntax.attrs, &mut Errors::default());
-    let on_fields: Vec<_> =
-        model.fields.iter().filter(|field| !field.options.lost).map(on_field).collect();
-    for key in on_type.map(|(key, _)| key).chain(on_fields.iter().flat_map(Options::keys)) {
-        let message = format!("`{key}` means nothing to an element; put it on the tensor type");
-        errors.at(key, message);
+    let mut refuse = |key: &Ident| {
+        errors.at(key, format!("`{key}` means nothing to an element; put it on the tensor type"));
+    };
+    for (word, key) in &model.options.keys {
+        if !suits_an_element(*key) {
+            refuse(word);
+        }
+    }
+    for field in model.fields.iter().filter(|field| !field.options.lost) {
+        // The model has reported the mistakes in these already.
+        for word in Options::among(&field.syntax.attrs, &mut Errors::default()).keys() {
+            refuse(word);
+        }
     }
 }
 
@@ -90,8 +95,7 @@ fn implement(model: &Model, fields: &[&Field], transparent: bool) -> TokenStream
         let arguments = quote!(#first, #dtype, #axes, #name, #(#found),*);
         checks.add(Ends::of(field.ty()), quote!(equal_fields), arguments);
     }
-    let bounds: TokenStream =
-        types.clone().filter_map(|ty| model.bound(ty, quote!(__dlpack::Element))).collect();
+    let bounds = types.clone().map(|ty| model.bound(ty, quote!(__dlpack::Element)));
     let sizes = quote!(#(__dlpack::size_of::<#types>())+*, __dlpack::size_of::<Self>());
     // No probe sees through a parameter, and there the impl's bound asks for `Pod`.
     let is_pod = match model.is_generic(quote!(Self)) {
@@ -103,7 +107,7 @@ fn implement(model: &Model, fields: &[&Field], transparent: bool) -> TokenStream
     let count = fields.len();
     let axis = (!transparent).then(|| quote!(.repeated(#count)));
     let Checks { free, generic, .. } = checks;
-    let header = Header::bounded(model, bounds).and(supertraits());
+    let header = Header::bounded(model, quote!(#(#bounds)*)).and(supertraits());
     let constants = quote! {
         const DTYPE: __dlpack::DataType = { #generic #dtype };
         const AXES: __dlpack::ElementAxes = #axes #axis;

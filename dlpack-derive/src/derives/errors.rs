@@ -10,7 +10,7 @@ pub struct Errors(Vec<syn::Error>);
 impl Errors {
     /// Records a mistake at the user's own `tokens`.
     pub fn at(&mut self, tokens: impl ToTokens, message: impl Display) {
-        self.0.push(syn::Error::new_spanned(tokens, message));
+        self.0.push(syn::Error::new_spanned(tokens.into_token_stream(), message.to_string()));
     }
 
     #[cfg(feature = "function")]
@@ -25,21 +25,25 @@ impl Errors {
 
 impl ToTokens for Errors {
     fn to_tokens(&self, tokens: &mut TokenStream) {
-        tokens.extend(self.0.iter().map(syn::Error::to_compile_error));
+        for error in &self.0 {
+            tokens.extend(error.to_compile_error());
+        }
     }
 }
 
 /// The candidate that `word` is most likely a misspelling of, if one is close.
 pub fn nearest<S: AsRef<str>>(word: &str, candidates: impl IntoIterator<Item = S>) -> Option<S> {
     let word: Vec<char> = word.to_lowercase().chars().collect();
-    let limit = (word.len() / 3).max(1);
-    candidates
-        .into_iter()
-        .map(|candidate| (distance(&word, candidate.as_ref()), candidate))
-        // Replacing every letter makes another word, not a misspelling.
-        .filter(|(edits, _)| *edits <= limit && *edits < word.len())
-        .min_by_key(|(edits, _)| *edits)
-        .map(|(_, candidate)| candidate)
+    // Replacing every letter makes another word, not a misspelling.
+    let mut too_far = ((word.len() / 3).max(1) + 1).min(word.len());
+    let mut best = None;
+    for candidate in candidates {
+        let edits = distance(&word, candidate.as_ref());
+        if edits < too_far {
+            (too_far, best) = (edits, Some(candidate));
+        }
+    }
+    best
 }
 
 /// Counts insertions, deletions, replacements and swaps of neighbours.
@@ -64,6 +68,10 @@ fn distance(a: &[char], b: &str) -> usize {
 
 /// Formats names as "`a`, `b`, `c`".
 pub fn listed<S: Display>(names: impl IntoIterator<Item = S>) -> String {
-    let names: Vec<_> = names.into_iter().map(|name| format!("`{name}`")).collect();
-    names.join(", ")
+    let mut text = String::new();
+    for name in names {
+        let comma = if text.is_empty() { "" } else { ", " };
+        text += &format!("{comma}`{name}`");
+    }
+    text
 }

@@ -6,7 +6,7 @@ use super::syntax::{after_dots, bare_names, is_punct, sole, takes_self, trees};
 use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::ext::IdentExt;
-use syn::{Data, DeriveInput, Fields, Member, Type};
+use syn::{Data, DeriveInput, Fields, Member, Meta, Type};
 
 pub struct Model<'a> {
     pub input: &'a DeriveInput,
@@ -86,36 +86,43 @@ impl<'a> Model<'a> {
         self.fields.iter().position(|field| field.name() == name)
     }
 
-    pub fn lists(&self) -> impl Iterator<Item = &List> {
-        self.shape.iter().chain(&self.strides)
+    pub fn shape_entries(&self) -> &[Entry] {
+        self.shape.as_ref().map_or(&[], |list| &list.entries)
+    }
+
+    pub fn strides_entries(&self) -> &[Entry] {
+        self.strides.as_ref().map_or(&[], |list| &list.entries)
     }
 
     pub fn entries(&self) -> impl Iterator<Item = &Entry> {
-        self.lists().flat_map(|list| &list.entries)
+        self.shape_entries().iter().chain(self.strides_entries())
     }
 
     pub fn is_listed(&self, field: usize) -> bool {
-        self.entries().any(|entry| entry.kind == Kind::Field(field))
+        names_field(self.shape_entries(), field) || names_field(self.strides_entries(), field)
     }
 
     /// One entry for each name in the lists, in the order of their slots in the runtime. A field has
     /// one slot however often it is named, and each expression has its own.
     pub fn names(&self) -> Vec<&Entry> {
         let mut names: Vec<&Entry> = Vec::new();
-        for entry in self.entries().filter(|entry| !entry.is_rest) {
+        for entry in self.entries() {
             let is_new = match entry.kind {
+                _ if entry.is_rest => false,
                 Kind::Any | Kind::Constant | Kind::Element => false,
                 Kind::Field(_) => names.iter().all(|name| name.kind != entry.kind),
                 Kind::Computed | Kind::Mistake => true,
             };
-            names.extend(is_new.then_some(entry));
+            if is_new {
+                names.push(entry);
+            }
         }
         names
     }
 
     /// The `..batch` or `..` of the shape list.
     pub fn rest(&self) -> Option<&Entry> {
-        self.shape.as_ref()?.entries.iter().find(|entry| entry.is_rest)
+        self.shape_entries().iter().find(|entry| entry.is_rest)
     }
 
     /// The index of the field that `..batch` names.
@@ -218,7 +225,7 @@ impl<'a> Model<'a> {
             // The only way to name a field of a tuple struct.
             [TokenTree::Ident(this), dot, member] if this == "self" && is_punct(dot, '.') => {
                 let member = member.to_string();
-                let name = member.trim_start_matches("r#");
+                let name = member.strip_prefix("r#").unwrap_or(&member);
                 if let Some(index) = self.fields.iter().position(|field| field.name() == name) {
                     return Kind::Field(index);
                 }
@@ -266,6 +273,11 @@ impl<'a> Model<'a> {
     }
 }
 
+/// Whether one of `entries` is the field at this index.
+pub fn names_field(entries: &[Entry], field: usize) -> bool {
+    entries.iter().any(|entry| entry.kind == Kind::Field(field))
+}
+
 /// The name in `{ name }`, which is a constant even in lower case. rustc would warn of the braces.
 fn braced_name(tokens: &TokenStream) -> Option<TokenStream> {
     let TokenTree::Group(group) = sole(tokens)? else { return None };
@@ -296,7 +308,10 @@ impl Field<'_> {
 
     /// How a message names this field.
     pub fn label(&self) -> String {
-        self.spelling().replace("r#", "")
+        match &self.member {
+            Member::Named(_) => self.name(),
+            Member::Unnamed(_) => self.spelling(),
+        }
     }
 
     /// How a list names this field.
@@ -326,11 +341,14 @@ pub fn is_phantom(ty: &Type) -> bool {
 
 /// The words of every `#[repr(...)]`, such as `C`, `packed` and `align`.
 pub fn representation(input: &DeriveInput) -> Vec<Ident> {
-    let reprs = input.attrs.iter().filter(|attribute| attribute.path().is_ident("repr"));
-    let lists = reprs.filter_map(|attribute| attribute.meta.require_list().ok());
-    let word = |tree| match tree {
-        TokenTree::Ident(word) => Some(word),
-        _ => None,
-    };
-    lists.flat_map(|list| trees(&list.tokens)).filter_map(word).collect()
+    let mut words = Vec::new();
+    for attribute in input.attrs.iter().filter(|attribute| attribute.path().is_ident("repr")) {
+        let Meta::List(list) = &attribute.meta else { continue };
+        for tree in trees(&list.tokens) {
+            if let TokenTree::Ident(word) = tree {
+                words.push(word);
+            }
+        }
+    }
+    words
 }

@@ -33,6 +33,10 @@ pub enum Role {
 }
 
 impl Role {
+    /// The roles that an expression on the type can play in place of a field.
+    pub const COMPUTABLE: &[Self] =
+        &[Self::Data, Self::Shape, Self::Strides, Self::Offset, Self::Dtype];
+
     /// The option that gives a field this role.
     pub fn key(self) -> FieldKey {
         match self {

@@ -88,7 +88,7 @@ pub struct TypeOptions {
     pub bound: Option<Vec<WherePredicate>>,
     pub krate: Option<Path>,
     /// The keys that were understood, in the order written.
-    pub keys: Vec<Ident>,
+    pub keys: Vec<(Ident, TypeKey)>,
     /// An option was unreadable, so nothing may be concluded from what is absent.
     pub lost: bool,
 }
@@ -104,7 +104,7 @@ impl TypeOptions {
         let lost =
             Options::among(attributes, errors).read(errors, unknown, |key, option, errors| {
                 options.set(key, option, errors)?;
-                options.keys.push(option.key.clone());
+                options.keys.push((option.key.clone(), key));
                 Some(())
             });
         Self { lost, ..options }
@@ -143,17 +143,12 @@ impl TypeOptions {
     }
 
     pub fn has(&self, key: TypeKey) -> bool {
-        self.given().any(|(_, given)| given == key)
+        self.keys.iter().any(|(_, given)| *given == key)
     }
 
     /// Whether the data is an expression that gives a device slice.
     pub fn has_device_data(&self) -> bool {
         self.has(TypeKey::DeviceData) || self.has(TypeKey::DeviceDataMut)
-    }
-
-    /// Each of `keys`, and which option it is.
-    pub fn given(&self) -> impl Iterator<Item = (&Ident, TypeKey)> {
-        self.keys.iter().filter_map(|key| Some((key, TypeKey::named(&key.to_string())?)))
     }
 }
 

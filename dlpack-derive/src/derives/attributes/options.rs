@@ -4,7 +4,7 @@ use super::{Key, TypeKey};
 use crate::derives::errors::Errors;
 use crate::derives::syntax::{first_fault, is_punct, keep_precedence, sole, split, trees};
 use proc_macro2::{Ident, TokenStream, TokenTree};
-use quote::ToTokens;
+use quote::{ToTokens, quote};
 use syn::parse::Parse;
 use syn::{Attribute, Lit, LitStr, Meta};
 
@@ -126,14 +126,12 @@ impl Written {
 
     /// Checks that nothing follows the key.
     pub fn alone(&self, errors: &mut Errors) -> Option<()> {
-        let key = &self.key;
-        match self.rest.first() {
+        let Self { key, rest, .. } = self;
+        match rest.first() {
             None => return Some(()),
             Some(next @ TokenTree::Ident(_)) => errors.at(next, "expected a `,` before this"),
-            Some(_) => errors.at(
-                self.rest.iter().cloned().collect::<TokenStream>(),
-                format!("`{key}` takes no value here; write `{key}` alone"),
-            ),
+            Some(_) => errors
+                .at(quote!(#(#rest)*), format!("`{key}` takes no value here; write `{key}` alone")),
         }
         None
     }
@@ -141,7 +139,7 @@ impl Written {
     /// What follows the `=`, if anything does.
     pub fn assigned(&self) -> Option<TokenStream> {
         let [equals, value @ ..] = self.rest.as_slice() else { return None };
-        (is_punct(equals, '=') && !value.is_empty()).then(|| value.iter().cloned().collect())
+        (is_punct(equals, '=') && !value.is_empty()).then(|| quote!(#(#value)*))
     }
 
     /// Likewise, where something must.

@@ -7,7 +7,7 @@ use super::signature::{constant, literal};
 use super::{Job, probes};
 use crate::derives::Derive;
 use crate::derives::attributes::{DTYPE_IS_A_VALUE, Role};
-use crate::derives::model::{Field, Kind, Model};
+use crate::derives::model::{Entry, Kind, Model};
 use crate::derives::rules;
 use crate::derives::syntax::Ends;
 use proc_macro2::TokenStream;
@@ -71,27 +71,30 @@ impl<'a> Job<'a> {
     }
 
     fn constants_are_in_range(&self, checks: &mut Checks) {
-        for list in self.model.lists() {
-            let name = if list.key == "shape" { quote!(size) } else { quote!(stride) };
-            for entry in list.entries.iter().filter(|entry| entry.kind == Kind::Constant) {
-                if literal(entry).is_none() {
+        let mut check = |name: TokenStream, entries: &[Entry]| {
+            for entry in entries {
+                if entry.kind == Kind::Constant && literal(entry).is_none() {
                     checks.add(Ends::of(&entry.tokens), name.clone(), constant(entry));
                 }
             }
-        }
+        };
+        check(quote!(size), self.model.shape_entries());
+        check(quote!(stride), self.model.strides_entries());
     }
 
     /// Each thing that counts the axes, less an element's own: where it is, its name and its count.
     fn counts(&self) -> Vec<(Ends, String, TokenStream)> {
-        let field = |role| {
-            let field = self.model.field(role)?;
-            Some((Ends::of(field.ty()), format!("`{}`", field.label()), self.fixed_rank(role)?))
-        };
-        let list = self.model.strides.as_ref().map(|list| {
-            let len = list.entries.len();
-            (Ends::of(&list.brackets), "the strides list".into(), quote!(__dlpack::Some(#len)))
-        });
-        [field(Role::Shape), field(Role::Strides), list].into_iter().flatten().collect()
+        let mut counts = Vec::new();
+        for &role in &[Role::Shape, Role::Strides] {
+            if let (Some(field), Some(rank)) = (self.model.field(role), self.fixed_rank(role)) {
+                counts.push((Ends::of(field.ty()), format!("`{}`", field.label()), rank));
+            }
+        }
+        if let Some(list) = &self.model.strides {
+            let (at, len) = (Ends::of(&list.brackets), list.entries.len());
+            counts.push((at, "the strides list".into(), quote!(__dlpack::Some(#len))));
+        }
+        counts
     }
 
     fn ranks_agree(&self, checks: &mut Checks) {
@@ -139,8 +142,8 @@ impl<'a> Job<'a> {
 
     fn cast_is_known(&self, data: &TokenStream, checks: &mut Checks) {
         let (model, casts) = (self.model, self.casts());
-        let on_fields = model.fields.iter().map(|field| field.options.bytes.as_ref());
-        let bytes = on_fields.chain([model.options.bytes.as_ref()]).flatten().next();
+        let on_field = model.fields.iter().find_map(|field| field.options.bytes.as_ref());
+        let bytes = on_field.or(model.options.bytes.as_ref());
         let (key, is_dtype) = match (model.key(Role::Dtype), bytes) {
             _ if self.derive != Derive::FromDlpack => return,
             (Some(key), _) => (key, true),
@@ -182,17 +185,20 @@ impl<'a> Job<'a> {
 
     /// Blames each field that keeps the type from being `Send`.
     fn is_send(&self, checks: &mut Checks) {
-        let is_integer = |index: usize, field: &Field| {
-            let roles = [Role::Shape, Role::Strides, Role::Offset];
-            self.model.is_listed(index) || roles.into_iter().any(|role| field.options.plays(role))
-        };
-        let fields = self.model.fields.iter().enumerate();
-        let fields =
-            fields.filter(|(i, field)| !is_integer(*i, field)).map(|(_, field)| field.ty());
-        for ty in fields.chain(self.variants().iter().map(|variant| variant.ty)) {
+        let mut check = |ty| {
             let (whole, field) =
                 (probes(quote!(Self), quote!(SEND)), probes(self.checked(ty), quote!(SEND)));
             checks.probe(Ends::of(ty), quote!(is_send), quote!(#whole #field));
+        };
+        for (index, field) in self.model.fields.iter().enumerate() {
+            let role = field.options.role.as_ref().map(|role| role.value);
+            let counts = matches!(role, Some(Role::Shape | Role::Strides | Role::Offset));
+            if !counts && !self.model.is_listed(index) {
+                check(field.ty());
+            }
+        }
+        for variant in &self.variants() {
+            check(variant.ty);
         }
     }
 

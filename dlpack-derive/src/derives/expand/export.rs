@@ -8,7 +8,7 @@ use crate::derives::attributes::Role;
 use crate::derives::model::{Entry, Field, Kind};
 use crate::derives::syntax::{Ends, uses_question_mark};
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote};
+use quote::{ToTokens, format_ident, quote};
 
 /// What a field or an expression is read as.
 #[derive(Clone, Copy)]
@@ -87,9 +87,9 @@ impl Job<'_> {
     fn storage(&self, header: &Header, signature: &TokenStream) -> TokenStream {
         let own = &quote!(<Self as __dlpack::Storage>::SIGNATURE);
         let options = &self.model.options;
-        let lend = self.lend(quote!(lend), false, own);
+        let lend = self.lend(&quote!(lend), false, own);
         let lend_mut = (options.data.is_none() || options.data_mut.is_some())
-            .then(|| self.lend(quote!(lend_mut), true, own));
+            .then(|| self.lend(&quote!(lend_mut), true, own));
         header.implement(
             quote!(__dlpack::Storage),
             quote! {
@@ -130,7 +130,7 @@ impl Job<'_> {
     }
 
     /// A method like `Storage::lend` or `lend_mut`, for the type whose signature is `own`.
-    fn lend(&self, name: impl ToTokens, mutable: bool, own: &TokenStream) -> TokenStream {
+    fn lend(&self, name: &dyn ToTokens, mutable: bool, own: &TokenStream) -> TokenStream {
         let method = &if mutable { quote!(lend_mut) } else { quote!(lend) };
         let body = if !self.valid || !(mutable || self.can_lend_shared()) {
             quote!(__dlpack::Err(__dlpack::needs_exclusive_borrow()))
@@ -184,34 +184,28 @@ impl Job<'_> {
     /// Statements that read the metadata into `__metadata`, which borrows nothing from `self`.
     fn metadata(&self, signature: &TokenStream) -> TokenStream {
         let (mut statements, mut fields) = (TokenStream::new(), TokenStream::new());
-        let rest = self.model.rest().filter(|rest| rest.kind != Kind::Any);
-        let sequences = [
-            (
-                quote!(rest),
-                quote!(__rest),
-                rest.map(|rest| self.read_entry(rest, Reader::Integers)),
-            ),
-            (quote!(shape), quote!(__shape), self.read_role(Role::Shape, Reader::Integers)),
-            (quote!(strides), quote!(__strides), self.read_role(Role::Strides, Reader::Integers)),
-        ];
-        for (field, variable, values) in sequences {
-            let Some(values) = values else { continue };
+        let mut sequence = |field: TokenStream, values: Option<TokenStream>| {
+            let Some(values) = values else { return };
+            let variable = format_ident!("__{}", field.to_string());
             statements.extend(quote!(let #variable = #values;));
             fields.extend(quote!(#field: __dlpack::Some(__dlpack::AsRef::as_ref(&#variable)),));
-        }
+        };
+        let rest = self.model.rest().filter(|rest| rest.kind != Kind::Any);
+        sequence(quote!(rest), rest.map(|rest| self.read_entry(rest, Reader::Integers)));
+        sequence(quote!(shape), self.read_role(Role::Shape, Reader::Integers));
+        sequence(quote!(strides), self.read_role(Role::Strides, Reader::Integers));
         let names = self.model.names();
         if !names.is_empty() {
             let values = names.iter().map(|entry| self.read_entry(entry, Reader::Integer));
             fields.extend(quote!(names: &[#(__dlpack::Some(#values)),*],));
         }
-        let scalars = [
-            (quote!(offset), self.read_role(Role::Offset, Reader::Integer)),
-            (quote!(dtype), self.read_role(Role::Dtype, Reader::Dtype)),
-            (quote!(device), self.read_role(Role::Device, Reader::Device)),
-        ];
-        for (field, value) in scalars {
-            fields.extend(value.map(|value| quote!(#field: __dlpack::Some(#value),)));
-        }
+        let mut scalar = |field: TokenStream, value: Option<TokenStream>| {
+            let Some(value) = value else { return };
+            fields.extend(quote!(#field: __dlpack::Some(#value),));
+        };
+        scalar(quote!(offset), self.read_role(Role::Offset, Reader::Integer));
+        scalar(quote!(dtype), self.read_role(Role::Dtype, Reader::Dtype));
+        scalar(quote!(device), self.read_role(Role::Device, Reader::Device));
         quote! {
             #statements
             let __metadata = __dlpack::Metadata { #fields ..__outer.inner(#signature) };

@@ -76,8 +76,14 @@ impl Model<'_> {
     /// Whether `tokens` depend on a type or const parameter. Lifetimes change no layout.
     pub fn is_generic(&self, tokens: impl ToTokens) -> bool {
         let generics = &self.input.generics;
-        let types = generics.type_params().map(|parameter| &parameter.ident);
-        let names: Vec<_> = types.chain(generics.const_params().map(|p| &p.ident)).collect();
+        let mut names = Vec::new();
+        for parameter in &generics.params {
+            match parameter {
+                GenericParam::Type(parameter) => names.push(&parameter.ident),
+                GenericParam::Const(parameter) => names.push(&parameter.ident),
+                GenericParam::Lifetime(_) => {}
+            }
+        }
         let is_parameter = |word: &Ident| word == "Self" || word == "self" || names.contains(&word);
         !names.is_empty() && mentions(&tokens.into_token_stream(), &is_parameter)
     }

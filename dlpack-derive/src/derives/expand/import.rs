@@ -108,12 +108,12 @@ impl Job<'_> {
                 others.extend(quote!(#member: #value,));
             }
         }
-        let bounds = [self.inferred_bounds(), default_bounds(model)];
+        let (inferred, defaults) = (self.inferred_bounds(), default_bounds(model));
         let (slots, may_adopt) = (model.names().len(), self.may_adopt(data));
         let plan = or_return(quote!(__source.check(#own, __dlpack::Fill::#fill, __names)));
         let memory = or_return(quote!(<#ty as #the_trait>::#take(__source, __fill)));
         Parts {
-            bounds: quote!(#(#bounds)*),
+            bounds: quote!(#inferred #defaults),
             source_bounds: quote!(#ty: #the_trait,),
             // The fields are evaluated as written, and nothing can fail once the memory is taken.
             adopt: quote! {
@@ -220,5 +220,6 @@ pub fn default_value(field: &Field) -> TokenStream {
 pub fn default_bounds(model: &Model) -> TokenStream {
     let plain = |field: &&Field| field.options.default.as_ref().is_some_and(|d| d.value.is_none());
     let fields = model.fields.iter().filter(plain);
-    fields.filter_map(|field| model.bound(field.ty(), quote!(__dlpack::Default))).collect()
+    let bounds = fields.map(|field| model.bound(field.ty(), quote!(__dlpack::Default)));
+    quote!(#(#bounds)*)
 }

@@ -7,7 +7,7 @@
 use super::{Job, generic_data};
 use crate::derives::Derive;
 use crate::derives::attributes::Role;
-use crate::derives::model::{Field, Kind, Model};
+use crate::derives::model::{Entry, Field, Kind, Model, names_field};
 use crate::derives::syntax::Ends;
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
@@ -71,27 +71,25 @@ pub fn of<'a>(model: &'a Model, derive: Derive) -> Vec<Requirement<'a>> {
     if let (Derive::FromDlpack, Some(from)) = (derive, &model.options.from) {
         return vec![require("from".into(), &from.value, Purpose::Tensor)];
     }
-    let field = |(index, field): (usize, &'a Field)| {
+    let mut requirements = Vec::new();
+    for (index, field) in model.fields.iter().enumerate() {
+        let is_rest = |entry: &Entry| entry.is_rest && entry.kind == Kind::Field(index);
         let purpose = match &field.options.role {
             // Fields that share a role have one error between them.
-            Some(_) if model.shares_role(field) => return None,
+            Some(_) if model.shares_role(field) => continue,
             Some(role) => Purpose::Plays(role.value),
-            None if model
-                .entries()
-                .any(|entry| entry.is_rest && entry.kind == Kind::Field(index)) =>
-            {
-                Purpose::Plays(Role::Shape)
-            }
-            None => model.is_listed(index).then_some(Purpose::Axis)?,
+            None if model.entries().any(is_rest) => Purpose::Plays(Role::Shape),
+            None if model.is_listed(index) => Purpose::Axis,
+            None => continue,
         };
-        Some(require(format!("field_{index}"), field.ty(), purpose))
-    };
-    let variant = |(index, variant): (usize, &'a syn::Variant)| {
-        let field = variant.fields.iter().next()?;
-        Some(require(format!("variant_{index}"), &field.ty, Purpose::Tensor))
-    };
-    let variants = model.variants().into_iter().flatten().enumerate().filter_map(variant);
-    model.fields.iter().enumerate().filter_map(field).chain(variants).collect()
+        requirements.push(require(format!("field_{index}"), field.ty(), purpose));
+    }
+    for (index, variant) in model.variants().unwrap_or_default().iter().enumerate() {
+        if let Some(field) = variant.fields.iter().next() {
+            requirements.push(require(format!("variant_{index}"), &field.ty, Purpose::Tensor));
+        }
+    }
+    requirements
 }
 
 impl Job<'_> {
@@ -126,7 +124,8 @@ impl Job<'_> {
             };
             self.model.bound(self.checked(ty), quote!(__dlpack::#name))
         };
-        self.requirements.iter().filter_map(bound).collect()
+        let bounds = self.requirements.iter().map(bound);
+        quote!(#(#bounds)*)
     }
 
     /// The aliases of the other types.
@@ -138,7 +137,8 @@ impl Job<'_> {
             let declared = declare(self.model, alias, self.checks_of(requirement));
             Some(quote!(#declared #used))
         };
-        self.requirements.iter().filter_map(alias).collect()
+        let aliases = self.requirements.iter().map(alias);
+        quote!(#(#aliases)*)
     }
 
     fn checks_of(&self, &Requirement { ty, purpose, .. }: &Requirement) -> TokenStream {
@@ -147,11 +147,10 @@ impl Job<'_> {
         let model = self.model;
         let index = model.fields.iter().position(|field| std::ptr::eq(field.ty(), ty));
         let field = index.map(|index| &model.fields[index]);
-        let mut sizes = model.shape.iter().flat_map(|list| &list.entries);
-        let is_size = sizes.any(|entry| Some(entry.kind) == index.map(Kind::Field));
+        let is_size = index.is_some_and(|index| names_field(model.shape_entries(), index));
         match (purpose, imports) {
             _ if model.is_generic(ty) => {
-                field.iter().map(|data| self.generic_data_checks(data)).collect()
+                field.map(|data| self.generic_data_checks(data)).unwrap_or_default()
             }
             (Purpose::Axis, _) if is_size && model.rest().is_none() => {
                 let (several, name) = (probes(ty, quote!(INTEGERS)), field.map(Field::spelling));

@@ -4,7 +4,7 @@ use super::Job;
 use super::expressions::of_elements;
 use crate::derives::Derive;
 use crate::derives::attributes::Role;
-use crate::derives::model::{Entry, Kind, List};
+use crate::derives::model::{Entry, Kind, List, names_field};
 use crate::derives::syntax::{Ends, sole};
 use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::quote;
@@ -175,11 +175,9 @@ impl Job<'_> {
         let model = self.model;
         model.field(Role::Offset).filter(|_| self.derive == Derive::FromDlpack)?;
         let whole = model.field(Role::Strides).map(|field| self.checked(field.ty())).into_iter();
-        let is_in = |list: &Option<List>, index| {
-            list.iter().flat_map(|list| &list.entries).any(|entry| entry.kind == Kind::Field(index))
-        };
+        let (sizes, strides) = (model.shape_entries(), model.strides_entries());
         let listed = (0..model.fields.len())
-            .filter(|&index| is_in(&model.strides, index) && !is_in(&model.shape, index))
+            .filter(|&index| names_field(strides, index) && !names_field(sizes, index))
             .map(|index| self.checked(model.fields[index].ty()));
         Some(quote! {
             true #(& <#whole as __dlpack::Integers>::SIGNED)* #(& <#listed as __dlpack::Integer>::SIGNED)*

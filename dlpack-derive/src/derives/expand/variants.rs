@@ -28,11 +28,13 @@ impl Variant<'_> {
 impl<'a> Job<'a> {
     /// The well-formed variants. A struct has none.
     pub(super) fn variants(&self) -> Vec<Variant<'a>> {
-        let variant = |variant: &'a syn::Variant| {
-            let (field, member) = variant.fields.iter().zip(variant.fields.members()).next()?;
-            Some(Variant { name: &variant.ident, member, ty: &field.ty })
-        };
-        self.model.variants().into_iter().flatten().filter_map(variant).collect()
+        let mut variants = Vec::new();
+        for syn::Variant { ident: name, fields, .. } in self.model.variants().unwrap_or_default() {
+            if let Some((field, member)) = fields.iter().zip(fields.members()).next() {
+                variants.push(Variant { name, member, ty: &field.ty });
+            }
+        }
+        variants
     }
 
     /// The body of `Storage::lend` or `lend_mut`, which is `method`.

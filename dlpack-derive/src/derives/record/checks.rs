@@ -14,7 +14,8 @@ impl<'a> Job<'a> {
         let alias = |entry: &Entry| {
             Some(declare(&self.record.model, &self.alias(entry)?, self.type_checks(entry)?))
         };
-        self.entries().iter().filter_map(alias).collect()
+        let aliases = self.entries().iter().map(alias);
+        quote!(#(#aliases)*)
     }
 
     fn type_checks(&self, entry: &Entry) -> Option<TokenStream> {

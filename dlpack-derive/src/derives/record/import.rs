@@ -6,6 +6,7 @@ use crate::derives::expand::verdict;
 use crate::derives::syntax::Ends;
 use proc_macro2::TokenStream;
 use quote::quote;
+use std::collections::BinaryHeap;
 
 impl Job<'_> {
     pub(super) fn import(&self, generic_checks: &TokenStream) -> TokenStream {
@@ -21,9 +22,9 @@ impl Job<'_> {
         });
         let (name, denies_unknown) = (self.record.model.name(), self.record.denies_unknown);
         let parts = self.parts().map(|(_, part)| self.describe(part));
-        let mut by_name =
-            Vec::from_iter(self.parts().map(|(position, part)| (part.name(), position)));
-        by_name.sort();
+        // A heap is much quicker to compile than `sort`.
+        let by_name = self.parts().map(|(position, part)| (part.name(), position));
+        let by_name = BinaryHeap::from_iter(by_name).into_sorted_vec();
         let by_name = by_name.iter().map(|(_, position)| position);
         let take = if self.valid { self.take() } else { quote!(loop {}) };
         let give_back = self.parts().map(|(position, part)| {

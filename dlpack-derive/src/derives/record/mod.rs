@@ -84,11 +84,11 @@ impl Job<'_> {
     }
 
     /// The header with the bound that `bound` gives for each generic field.
-    fn header(&self, bound: impl Fn(&Entry) -> Option<TokenStream>) -> Header {
+    fn header(&self, bound: fn(&Entry) -> Option<TokenStream>) -> Header {
         let model = &self.record.model;
         let bounds =
             self.entries().iter().filter_map(|entry| model.bound(entry.inner, bound(entry)?));
-        if self.valid { Header::bounded(model, bounds.collect()) } else { Header::new(model) }
+        if self.valid { Header::bounded(model, quote!(#(#bounds)*)) } else { Header::new(model) }
     }
 
     /// The impls for Python, which `the_macro` of the runtime writes if it has that feature.

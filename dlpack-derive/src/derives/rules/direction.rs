@@ -6,7 +6,7 @@ use crate::derives::attributes::{DTYPE_IS_A_VALUE, Key, Role};
 use crate::derives::errors::Errors;
 use crate::derives::model::{Entry, Kind, Model, is_phantom};
 use crate::derives::syntax::sole;
-use proc_macro2::TokenTree;
+use proc_macro2::{TokenStream, TokenTree};
 use quote::ToTokens;
 
 pub fn check(model: &Model, derive: Derive, errors: &mut Errors) {
@@ -36,17 +36,22 @@ fn source_is_another_type(model: &Model, errors: &mut Errors) {
     }
 }
 
+/// The first expression that gives a role, or else an entry of that role's list.
+fn first_expression<'m>(model: &'m Model) -> Option<(Role, &'m TokenStream)> {
+    for &role in Role::COMPUTABLE {
+        if let (None, Some((_, expression))) = (model.field(role), model.expression(role)) {
+            return Some((role, expression));
+        }
+    }
+    let among = |role, entries: &'m [Entry]| {
+        Some((role, &entries.iter().find(|entry| entry.kind == Kind::Computed)?.tokens))
+    };
+    among(Role::Shape, model.shape_entries()).or(among(Role::Strides, model.strides_entries()))
+}
+
 fn nothing_is_computed(model: &Model, errors: &mut Errors) -> bool {
-    let roles = [Role::Data, Role::Shape, Role::Strides, Role::Offset, Role::Dtype];
-    let whole = roles.into_iter().filter(|role| model.field(*role).is_none());
-    let whole = whole.filter_map(|role| Some((role, model.expression(role)?.1)));
-    let lists = [(Role::Shape, &model.shape), (Role::Strides, &model.strides)];
-    let entries = lists.into_iter().flat_map(|(role, list)| {
-        let entries = list.iter().flat_map(|list| &list.entries);
-        entries.filter(|entry| entry.kind == Kind::Computed).map(move |entry| (role, &entry.tokens))
-    });
     // One remedy serves every expression, so one error does too.
-    let Some((role, first)) = whole.chain(entries).next() else { return true };
+    let Some((role, first)) = first_expression(model) else { return true };
     let key = role.key().name();
     let plain = match (role, sole(first)) {
         (Role::Dtype, _) if model.type_as_dtype().is_some() => {

@@ -21,7 +21,7 @@ pub fn check(model: &Model, errors: &mut Errors) {
     if model.variants().is_none() || model.lost() {
         return;
     }
-    for (key, _) in model.options.given().filter(|(_, key)| describes_the_tensor(*key)) {
+    for (key, _) in model.options.keys.iter().filter(|(_, key)| describes_the_tensor(*key)) {
         let message = format!(
             "each variant of an enum describes itself; move `{key}` to the types that they hold"
         );

@@ -6,14 +6,13 @@ use crate::derives::shared_lists::{EARLY_ELEMENT, TWO_RESTS};
 
 pub fn check(model: &Model, errors: &mut Errors) {
     strides_name_each_axis(model, errors);
-    let Some(list) = &model.shape else { return };
-    one_rest(&list.entries, errors);
-    element_is_last(&list.entries, errors);
+    one_rest(model.shape_entries(), errors);
+    element_is_last(model.shape_entries(), errors);
     rest_is_not_a_size(model, errors);
 }
 
 fn strides_name_each_axis(model: &Model, errors: &mut Errors) {
-    for entry in model.strides.iter().flat_map(|list| &list.entries) {
+    for entry in model.strides_entries() {
         if entry.kind == Kind::Element {
             let message =
                 "strides count whole elements, and leave out their axes; remove `..element`";

@@ -56,8 +56,7 @@ fn each_role_once(model: &Model, errors: &mut Errors) {
 }
 
 fn expressions_stand_alone(model: &Model, errors: &mut Errors) {
-    let roles = [Role::Data, Role::Shape, Role::Strides, Role::Offset, Role::Dtype];
-    for role in roles {
+    for &role in Role::COMPUTABLE {
         let Some((key, expression)) = model.expression(role) else { continue };
         if let Some(field) = model.field(role) {
             let name = field.spelling();

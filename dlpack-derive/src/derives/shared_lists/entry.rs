@@ -47,7 +47,7 @@ impl Size {
     pub fn names(&self) -> Vec<&Ident> {
         match self {
             Self::Name(name) | Self::Rest(Some(name)) => vec![name],
-            Self::Formula(_, operands) => operands.iter().flat_map(Self::names).collect(),
+            Self::Formula(_, operands) => [operands[0].names(), operands[1].names()].concat(),
             Self::Any | Self::Constant(_) | Self::Rest(None) | Self::Element => Vec::new(),
         }
     }
@@ -105,7 +105,7 @@ fn is_name(word: &Ident) -> bool {
 
 /// Splits at the operator that applies last. A part with no name stays one Rust expression.
 fn arithmetic(trees: &[TokenTree], errors: &mut Errors) -> Option<Size> {
-    let whole = || trees.iter().cloned().collect::<TokenStream>();
+    let whole = || quote!(#(#trees)*);
     let is_binary = |at: usize| at > 0 && at + 1 < trees.len() && ends_operand(&trees[at - 1]);
     let last_of = |operators: [char; 2]| {
         let mut places = (0..trees.len()).rev().filter(|&at| is_binary(at));

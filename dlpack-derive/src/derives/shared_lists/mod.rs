@@ -29,9 +29,15 @@ impl SharedList {
                 return None;
             }
         };
-        let parse = |tokens: TokenStream| Size::parse(&tokens, errors).map(|size| (tokens, size));
-        let entries: Vec<_> = entries.into_iter().map(parse).collect();
-        let list = Self { brackets, entries: entries.into_iter().collect::<Option<_>>()? };
+        let mut list = Self { brackets, entries: Vec::new() };
+        for tokens in &entries {
+            if let Some(size) = Size::parse(tokens, errors) {
+                list.entries.push((tokens.clone(), size));
+            }
+        }
+        if list.entries.len() < entries.len() {
+            return None;
+        }
         let is_rest = |(_, size): &&(_, Size)| matches!(size, Size::Rest(_));
         for (tokens, _) in list.entries.iter().filter(is_rest).skip(1) {
             errors.at(tokens, TWO_RESTS);
@@ -71,11 +77,15 @@ pub struct Names<'a> {
 
 impl<'a> Names<'a> {
     pub fn of(lists: impl IntoIterator<Item = &'a SharedList>) -> Self {
-        let sizes = lists.into_iter().flat_map(SharedList::sizes);
-        let uses = |size: &'a Size| {
-            size.names().into_iter().map(move |name| (name, matches!(size, Size::Rest(_))))
-        };
-        Self { uses: sizes.flat_map(uses).collect() }
+        let mut uses = Vec::new();
+        for list in lists {
+            for size in list.sizes() {
+                for name in size.names() {
+                    uses.push((name, matches!(size, Size::Rest(_))));
+                }
+            }
+        }
+        Self { uses }
     }
 
     /// The first use of each name, in the order of their slots in the runtime.

@@ -2,6 +2,7 @@
 
 use super::{is_punct, trees};
 use proc_macro2::{Spacing, TokenStream, TokenTree};
+use quote::quote;
 
 /// Keywords after which an operand, a pattern or a type follows.
 const LEADING: &[&str] = &[
@@ -84,7 +85,8 @@ pub fn split(tokens: TokenStream, type_keys: &[&str]) -> Vec<TokenStream> {
             if entry.is_empty() {
                 entry.push(tree);
             }
-            entries.push(entry.drain(..).collect());
+            entries.push(quote!(#(#entry)*));
+            entry.clear();
             scanner = Scanner::default();
             continue;
         }
@@ -95,7 +97,7 @@ pub fn split(tokens: TokenStream, type_keys: &[&str]) -> Vec<TokenStream> {
         entry.push(tree);
     }
     if !entry.is_empty() {
-        entries.push(entry.into_iter().collect());
+        entries.push(quote!(#(#entry)*));
     }
     entries
 }
@@ -104,7 +106,7 @@ pub fn split(tokens: TokenStream, type_keys: &[&str]) -> Vec<TokenStream> {
 pub fn after_dots(entry: &TokenStream) -> Option<TokenStream> {
     match trees(entry).as_slice() {
         [first, second, rest @ ..] if is_punct(first, '.') && is_punct(second, '.') => {
-            Some(rest.iter().cloned().collect())
+            Some(quote!(#(#rest)*))
         }
         _ => None,
     }

@@ -1,7 +1,7 @@
 //! Searches and rewrites of token streams.
 
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
-use quote::{ToTokens, TokenStreamExt, quote_spanned};
+use quote::{ToTokens, TokenStreamExt, quote, quote_spanned};
 use syn::TypePath;
 
 pub fn is_punct(tree: &TokenTree, c: char) -> bool {
@@ -123,7 +123,8 @@ pub fn keep_precedence(expression: &TokenStream) -> TokenStream {
         copy.set_span(group.span());
         copy.into()
     };
-    trees(expression).into_iter().map(visible).collect()
+    let trees = trees(expression).into_iter().map(visible);
+    quote!(#(#trees)*)
 }
 
 /// The first and last span of some user tokens. Stable Rust cannot join spans, but rustc
@@ -175,9 +176,10 @@ impl Ends {
 }
 
 fn respan(tokens: TokenStream, span: Span) -> TokenStream {
-    let place = |mut tree: TokenTree| {
+    let mut placed = TokenStream::new();
+    for mut tree in tokens {
         tree.set_span(span);
-        tree
-    };
-    tokens.into_iter().map(place).collect()
+        placed.append(tree);
+    }
+    placed
 }
