@@ -4,6 +4,7 @@
 
 use crate::derives::attributes::{Options, keys};
 use crate::derives::errors::Errors;
+use crate::derives::syntax::is_named;
 use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 use quote::quote;
 use syn::parse::{ParseStream, Parser};
@@ -56,9 +57,7 @@ fn runtime_path(list: TokenStream, errors: &mut Errors) -> Path {
 /// Splits `#[pymethods] impl Class { .. }` into its attributes, its header and its body.
 fn split_block(input: ParseStream<'_>) -> Result<(Vec<Attribute>, Vec<TokenTree>, Group)> {
     let attributes = input.call(Attribute::parse_outer)?;
-    let is_pymethods = |attribute: &Attribute| {
-        attribute.path().segments.last().is_some_and(|last| last.ident == "pymethods")
-    };
+    let is_pymethods = |attribute| is_named(attribute, &["pymethods"]);
     let is_block = input.peek(Token![impl]) && attributes.iter().any(is_pymethods);
     let mut header = Vec::from_iter(input.parse::<TokenStream>()?);
     match header.pop() {

@@ -3,8 +3,8 @@
 use super::attributes::{Options, TypeKey};
 use super::errors::Errors;
 use super::expand::{Checks, Header, declare, probes, scoped, through};
-use super::model::{Field, Model, is_phantom, representation};
-use super::syntax::Ends;
+use super::model::{Field, Model};
+use super::syntax::{Ends, is_phantom, representation};
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use syn::Data;

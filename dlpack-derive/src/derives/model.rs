@@ -6,7 +6,7 @@ use super::syntax::{after_dots, bare_names, is_punct, sole, takes_self, trees};
 use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::ext::IdentExt;
-use syn::{Data, DeriveInput, Fields, Member, Meta, Type};
+use syn::{Data, DeriveInput, Fields, Member, Type};
 
 pub struct Model<'a> {
     pub input: &'a DeriveInput,
@@ -329,26 +329,4 @@ impl Field<'_> {
             None => self.ty().to_token_stream(),
         }
     }
-}
-
-pub fn is_phantom(ty: &Type) -> bool {
-    match ty {
-        Type::Group(group) => is_phantom(&group.elem),
-        Type::Path(ty) => ty.path.segments.last().is_some_and(|last| last.ident == "PhantomData"),
-        _ => false,
-    }
-}
-
-/// The words of every `#[repr(...)]`, such as `C`, `packed` and `align`.
-pub fn representation(input: &DeriveInput) -> Vec<Ident> {
-    let mut words = Vec::new();
-    for attribute in input.attrs.iter().filter(|attribute| attribute.path().is_ident("repr")) {
-        let Meta::List(list) = &attribute.meta else { continue };
-        for tree in trees(&list.tokens) {
-            if let TokenTree::Ident(word) = tree {
-                words.push(word);
-            }
-        }
-    }
-    words
 }

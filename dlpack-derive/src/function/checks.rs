@@ -6,7 +6,7 @@
 use super::model::{Model, Parameter, Role};
 use crate::derives::expand::{probes, through};
 use crate::derives::shared_lists::{SharedList, Size};
-use crate::derives::syntax::{Ends, mentions};
+use crate::derives::syntax::{Ends, borrows_from, constant, mentions};
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use syn::{Type, TypeParam, WherePredicate};
@@ -67,7 +67,7 @@ impl Model<'_> {
         let stands_alone = |tokens: &dyn ToTokens| {
             let is_other = |word: &Ident| word == "Self" || (word != name && self.is_generic(word));
             let tokens = tokens.to_token_stream();
-            !mentions(&tokens, &is_other) && self.outside(&tokens).to_string() == tokens.to_string()
+            !mentions(&tokens, &is_other) && !borrows_from(generics, &tokens)
         };
         let bounds = parameter.bounds.iter().filter(|bound| stands_alone(bound));
         let predicates = generics.where_clause.iter().flat_map(|clause| &clause.predicates);
@@ -142,10 +142,7 @@ impl Model<'_> {
         let mut checks = vec![Ends::of(&list.brackets).call(quote!(check::shape_list), arguments)];
         for size in list.sizes() {
             let Size::Constant(value) = size else { continue };
-            let constant = Ends::of(value).constant(value);
-            checks.push(
-                Ends::of(value).call(quote!(check::size), quote!(#constant as __dlpack::i128)),
-            );
+            checks.push(Ends::of(value).call(quote!(check::size), constant(value)));
         }
         if let Some((name, kind)) = tensor.options.device.as_ref().map(|device| &device.value) {
             checks.push(

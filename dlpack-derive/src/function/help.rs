@@ -1,8 +1,9 @@
 //! What `help()` says of a function's arrays. A doc string must be a literal, so this goes by how the
 //! types are spelt.
 
-use super::model::{Model, Parameter, Role, bare, name_and_argument};
+use super::model::{Model, Parameter, Role, name_and_argument};
 use crate::derives::shared_lists::SharedList;
+use crate::derives::syntax::bare;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::Type;

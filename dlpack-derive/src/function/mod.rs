@@ -17,6 +17,7 @@ mod rules;
 mod runner;
 
 use crate::derives::errors::Errors;
+use crate::derives::syntax::is_named;
 use model::{Model, Role};
 use options::FunctionOptions;
 use proc_macro2::{Ident, Span, TokenStream};
@@ -116,11 +117,6 @@ fn has_options(signature: &Signature) -> bool {
         .inputs
         .iter()
         .any(|input| matches!(input, FnArg::Typed(typed) if typed.attrs.iter().any(is_ours)))
-}
-
-/// Whether an attribute has one of these names, by any path.
-fn is_named(attribute: &Attribute, names: &[&str]) -> bool {
-    attribute.path().segments.last().is_some_and(|last| names.iter().any(|name| last.ident == name))
 }
 
 /// Removes our attributes and PyO3's, which belong to the entry.

@@ -1,10 +1,9 @@
 //! A function with its options read, and each parameter given its role.
 
-use super::is_named;
 use super::options::{FunctionOptions, ParameterOptions};
 use crate::derives::errors::Errors;
 use crate::derives::shared_lists::{Names, SharedList};
-use crate::derives::syntax::{mentions, rewrite};
+use crate::derives::syntax::{argument_of, bare, is_named, mentions, rename_lifetimes};
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::ext::IdentExt;
@@ -138,11 +137,7 @@ impl<'a> Model<'a> {
 
     /// `ty` for use outside the function, where its lifetimes are left to be inferred.
     pub fn outside(&self, ty: impl ToTokens) -> TokenStream {
-        let lifetimes = || self.signature.generics.lifetimes().map(|known| &known.lifetime.ident);
-        rewrite(&ty.into_token_stream(), &|word, is_lifetime| {
-            let is_declared = is_lifetime && lifetimes().any(|name| name == word);
-            is_declared.then(|| Ident::new("_", word.span()).into_token_stream())
-        })
+        rename_lifetimes(&self.signature.generics, ty.into_token_stream(), "_")
     }
 }
 
@@ -161,21 +156,12 @@ impl Parameter<'_> {
     }
 
     pub fn is_optional(&self) -> bool {
-        argument_of(&self.syntax.ty, "Option").is_some()
+        argument_of("Option", &self.syntax.ty).is_some()
     }
 
     /// The type, less any `Option` around it.
     pub fn ty(&self) -> &Type {
-        argument_of(&self.syntax.ty, "Option").unwrap_or(bare(&self.syntax.ty))
-    }
-}
-
-/// `ty` without parentheses, visible or not.
-pub fn bare(ty: &Type) -> &Type {
-    match ty {
-        Type::Group(group) => bare(&group.elem),
-        Type::Paren(paren) => bare(&paren.elem),
-        _ => ty,
+        bare(argument_of("Option", &self.syntax.ty).unwrap_or(&self.syntax.ty))
     }
 }
 
@@ -191,9 +177,4 @@ pub fn name_and_argument(ty: &Type) -> Option<(&Ident, Option<&Type>)> {
         _ => None,
     });
     Some((&last.ident, first))
-}
-
-/// The `T` of a type that is spelt `name<T>`.
-pub fn argument_of<'t>(ty: &'t Type, name: &str) -> Option<&'t Type> {
-    name_and_argument(ty).filter(|(own, _)| *own == name)?.1
 }

@@ -1,9 +1,8 @@
 //! The entry through which Python calls a function: a hidden PyO3 function or method.
 
 use super::invoke::allowances;
-use super::is_named;
-use super::model::{Model, Parameter, Role, argument_of, bare, name_and_argument};
-use crate::derives::syntax::Ends;
+use super::model::{Model, Parameter, Role, name_and_argument};
+use crate::derives::syntax::{Ends, argument_of, bare, is_named};
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::{Attribute, Lit, ReturnType, Type, Visibility};
@@ -263,7 +262,7 @@ impl Model<'_> {
         if let Some((_, value)) = inside_result {
             return self.convert(value, false);
         }
-        match (ty.map(bare), ty.and_then(|ty| argument_of(ty, "Option"))) {
+        match (ty.map(bare), ty.and_then(|ty| argument_of("Option", ty).map(bare))) {
             (Some(Type::Tuple(tuple)), _) if !tuple.elems.is_empty() => {
                 let parts = tuple.elems.iter().enumerate().map(|(index, ty)| {
                     let (index, converted) =

@@ -1,15 +1,13 @@
 //! The rules that tokens alone can decide, one function each. What depends on types is left to the
 //! constants that `checks` emits.
 
-use super::is_named;
-use super::model::{Model, Parameter, Role, bare, name_and_argument};
+use super::model::{Model, Parameter, Role, name_and_argument};
 use super::options::FunctionOptions;
 use crate::derives::errors::Errors;
 use crate::derives::shared_lists::{Size, is_same};
-use crate::derives::syntax::{mentions, rewrite};
+use crate::derives::syntax::{bare, is_named, lifetimes, mentions};
 use proc_macro2::Ident;
 use quote::ToTokens;
-use std::cell::RefCell;
 use syn::{ItemImpl, ReceiverKind, Safety, Signature, Type};
 
 pub fn check(model: &Model, errors: &mut Errors) {
@@ -105,14 +103,8 @@ fn borrows_for_the_call(parameter: &Parameter, errors: &mut Errors) {
     if parameter.options.shape.is_none() && !matches!(parameter.ty(), Type::Reference(_)) {
         return;
     }
-    let found = RefCell::new(None);
-    rewrite(&parameter.ty().to_token_stream(), &|word, is_lifetime| {
-        if is_lifetime && word == "static" {
-            found.replace(Some(word.clone()));
-        }
-        None
-    });
-    if let Some(word) = found.into_inner() {
+    let lifetimes = lifetimes(&parameter.ty().to_token_stream());
+    if let Some(word) = lifetimes.iter().rfind(|name| *name == "static") {
         let message = "the caller lends this only for the call; remove `'static`, and copy what must outlive it";
         errors.at(word, message);
     }
@@ -176,9 +168,9 @@ fn tensors_have_lists(model: &Model, parameter: &Parameter, errors: &mut Errors)
 
 fn options_suit_the_role(model: &Model, parameter: &Parameter, errors: &mut Errors) {
     let (options, name, role) = (&parameter.options, parameter.name, model.role(parameter));
-    let is_named = model.names().slot(name).is_some();
+    let is_listed = model.names().slot(name).is_some();
     match (role, &options.default) {
-        (Role::Input | Role::Output, _) if is_named => {
+        (Role::Input | Role::Output, _) if is_listed => {
             errors.at(name, format!("a list names `{name}` as a size, so it cannot be a tensor too; rename one of them"));
         }
         (Role::Input | Role::Output, Some(default)) => {
@@ -199,7 +191,7 @@ fn options_suit_the_role(model: &Model, parameter: &Parameter, errors: &mut Erro
         (Role::Value, _) if model.is_generic(parameter.ty()) => {
             errors.at(parameter.ty(), "only tensors can depend on a type parameter; take an `f64` or an `i64`, and convert it");
         }
-        (Role::Value, _) if is_named && parameter.is_optional() => {
+        (Role::Value, _) if is_listed && parameter.is_optional() => {
             errors.at(&parameter.syntax.ty, format!("a list needs `{name}` in every call; remove the `Option`, and give it a `default`"));
         }
         (Role::Value, _)

@@ -1,8 +1,8 @@
 //! The part of a function's description that hosts other than eager Python need: what the caller passes,
 //! and how to run the function from a slice of scalars.
 
-use super::is_named;
-use super::model::{Model, Parameter, Role, bare, name_and_argument};
+use super::model::{Model, Parameter, Role, name_and_argument};
+use crate::derives::syntax::{bare, is_named};
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::{ReturnType, Type};

@@ -119,6 +119,10 @@ impl FieldOptions {
         None
     }
 
+    pub fn default_expression(&self) -> Option<&TokenStream> {
+        self.default.as_ref()?.value.as_ref()
+    }
+
     pub fn casts(&self) -> bool {
         self.copy.as_ref().is_some_and(|word| word == FieldKey::Cast.name())
     }

@@ -1,7 +1,8 @@
 //! `#[dlpack(builder)]`: a builder whose type records which fields were set.
 
 use super::generics::Header;
-use crate::derives::model::{Field, Model, is_phantom};
+use crate::derives::model::{Field, Model};
+use crate::derives::syntax::{default_value, is_phantom};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use syn::GenericParam;
@@ -147,7 +148,8 @@ impl<'a> Builder<'a> {
             if state.is_some() {
                 return quote!(#name: __dlpack::IsGiven::<#ty, __field::#name>::get(self.#name));
             }
-            let default = model.without_self_type(super::import::default_value(field));
+            let default = model
+                .without_self_type(default_value(field.ty(), field.options.default_expression()));
             quote!(#name: match self.#name {
                 __dlpack::Some(__given) => __given,
                 __dlpack::None => #default,

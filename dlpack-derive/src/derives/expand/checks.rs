@@ -3,13 +3,13 @@
 //! A check gets only the constants that it needs, so that it is generic only if they are.
 
 use super::expressions::value_or;
-use super::signature::{constant, literal};
+use super::signature::literal;
 use super::{Job, probes};
 use crate::derives::Derive;
 use crate::derives::attributes::{DTYPE_IS_A_VALUE, Role};
 use crate::derives::model::{Entry, Kind, Model};
 use crate::derives::rules;
-use crate::derives::syntax::Ends;
+use crate::derives::syntax::{Ends, constant};
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -74,7 +74,7 @@ impl<'a> Job<'a> {
         let mut check = |name: TokenStream, entries: &[Entry]| {
             for entry in entries {
                 if entry.kind == Kind::Constant && literal(entry).is_none() {
-                    checks.add(Ends::of(&entry.tokens), name.clone(), constant(entry));
+                    checks.add(Ends::of(&entry.tokens), name.clone(), constant(&entry.tokens));
                 }
             }
         };

@@ -1,7 +1,7 @@
 //! The deriving type's parameters: which tokens depend on them, and the headers of impls.
 
 use crate::derives::model::Model;
-use crate::derives::syntax::{mentions, rewrite};
+use crate::derives::syntax::{mentions, rename_lifetimes, rewrite};
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
 use syn::GenericParam;
@@ -108,14 +108,6 @@ impl Model<'_> {
 
     /// `tokens`, which are not generic, for use outside any impl.
     pub fn freestanding(&self, tokens: impl ToTokens) -> TokenStream {
-        let tokens = self.without_self_type(tokens);
-        let lifetimes = || self.input.generics.lifetimes().map(|p| &p.lifetime.ident);
-        if lifetimes().next().is_none() {
-            return tokens;
-        }
-        rewrite(&tokens, &|word, is_lifetime| {
-            let is_declared = is_lifetime && lifetimes().any(|name| name == word);
-            is_declared.then(|| Ident::new("static", word.span()).into_token_stream())
-        })
+        rename_lifetimes(&self.input.generics, self.without_self_type(tokens), "static")
     }
 }

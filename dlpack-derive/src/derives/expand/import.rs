@@ -3,7 +3,7 @@
 use super::{Header, Job, or_return, reason};
 use crate::derives::attributes::{Role, TypeKey};
 use crate::derives::model::{Field, Model};
-use crate::derives::syntax::Ends;
+use crate::derives::syntax::{Ends, default_value};
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 use syn::Type;
@@ -104,7 +104,7 @@ impl Job<'_> {
             if let Some(value) = self.planned(index, field).map(or_return) {
                 metadata.extend(quote!(#member: #value,));
             } else if !field.options.plays(Role::Data) {
-                let value = default_value(field);
+                let value = default_value(field.ty(), field.options.default_expression());
                 others.extend(quote!(#member: #value,));
             }
         }
@@ -208,15 +208,7 @@ impl Job<'_> {
     }
 }
 
-/// The value of a field that no tensor fills.
-pub fn default_value(field: &Field) -> TokenStream {
-    let given = field.options.default.as_ref().and_then(|default| default.value.clone());
-    given.unwrap_or_else(|| {
-        let default = Ends::of(field.ty()).item(field.ty(), quote!(Default), quote!(default));
-        quote!(#default())
-    })
-}
-
+/// The bounds that the generic fields with a plain `default` need.
 pub fn default_bounds(model: &Model) -> TokenStream {
     let plain = |field: &&Field| field.options.default.as_ref().is_some_and(|d| d.value.is_none());
     let fields = model.fields.iter().filter(plain);

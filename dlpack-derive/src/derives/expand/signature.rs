@@ -5,15 +5,9 @@ use super::expressions::of_elements;
 use crate::derives::Derive;
 use crate::derives::attributes::Role;
 use crate::derives::model::{Entry, Kind, List, names_field};
-use crate::derives::syntax::{Ends, sole};
+use crate::derives::syntax::{Ends, constant, sole};
 use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::quote;
-
-/// The value of a constant entry, as an `i128`.
-pub fn constant(entry: &Entry) -> TokenStream {
-    let value = Ends::of(&entry.tokens).constant(&entry.tokens);
-    quote!((#value as __dlpack::i128))
-}
 
 /// The value of an entry that is a plain number, which needs no check.
 pub fn literal(entry: &Entry) -> Option<i64> {
@@ -28,7 +22,7 @@ fn fixed(entry: &Entry) -> TokenStream {
     if let Some(number) = literal(entry) {
         return quote!(#number);
     }
-    let value = constant(entry);
+    let value = constant(&entry.tokens);
     quote!(#value as __dlpack::i64)
 }
 

@@ -1,10 +1,10 @@
 //! The rules that depend on types, as calls of the runtime's `const fn`s at the user's tokens.
 
 use super::Job;
-use super::model::{Entry, Role, argument_of};
+use super::model::{Entry, Role};
 use crate::derives::expand::{Checks, declare, probes};
 use crate::derives::shared_lists::{SharedList, Size};
-use crate::derives::syntax::Ends;
+use crate::derives::syntax::{Ends, argument_of, constant};
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 
@@ -84,8 +84,7 @@ impl<'a> Job<'a> {
         for size in list.sizes() {
             match size {
                 Size::Constant(value) if !is_plain(value) => {
-                    let constant = Ends::of(value).constant(value);
-                    checks.add(Ends::of(value), quote!(size), quote!(#constant as __dlpack::i128));
+                    checks.add(Ends::of(value), quote!(size), constant(value));
                 }
                 _ => {}
             }

@@ -3,7 +3,7 @@
 use super::Job;
 use super::model::{Entry, Role};
 use crate::derives::expand::verdict;
-use crate::derives::syntax::Ends;
+use crate::derives::syntax::default_value;
 use proc_macro2::TokenStream;
 use quote::quote;
 use std::collections::BinaryHeap;
@@ -108,13 +108,8 @@ impl Job<'_> {
         });
         let others = entries.iter().filter(|entry| !entry.is_part()).map(|entry| {
             let (field, variable) = (entry.ident, entry.variable());
-            let value = match (entry.role, default_expression(entry)) {
-                (Role::LeftOut, Some(expression)) => quote!(#expression),
-                (Role::LeftOut, None) => {
-                    let default =
-                        Ends::of(entry.ty).item(entry.ty, quote!(Default), quote!(default));
-                    quote!(#default())
-                }
+            let value = match entry.role {
+                Role::LeftOut => default_value(entry.ty, default_expression(entry)),
                 _ => quote!(#variable),
             };
             quote!(#field: #value,)

@@ -2,12 +2,13 @@
 
 use super::options::{EntryOptions, on_record};
 use crate::derives::errors::Errors;
-use crate::derives::model::{Model, is_phantom};
+use crate::derives::model::Model;
 use crate::derives::shared_lists::{Names, SharedList, is_same};
+use crate::derives::syntax::{argument_of, is_phantom};
 use proc_macro2::Ident;
 use quote::format_ident;
 use syn::ext::IdentExt;
-use syn::{Data, DataStruct, DeriveInput, Fields, GenericArgument, PathArguments, Type};
+use syn::{Data, DataStruct, DeriveInput, Fields, Type};
 
 pub struct Record<'a> {
     /// Its generics, and the options that it shares with a tensor type. It has no fields.
@@ -121,20 +122,5 @@ impl<'a> Entry<'a> {
     /// The variable that holds it in generated code.
     pub fn variable(&self) -> Ident {
         format_ident!("__part_{}", self.index)
-    }
-}
-
-/// The `T` of a type that is spelt as `container<T>`.
-pub fn argument_of<'a>(container: &str, ty: &'a Type) -> Option<&'a Type> {
-    let last = match ty {
-        Type::Group(group) => return argument_of(container, &group.elem),
-        Type::Paren(paren) => return argument_of(container, &paren.elem),
-        Type::Path(ty) => ty.path.segments.last().filter(|last| last.ident == container)?,
-        _ => return None,
-    };
-    let PathArguments::AngleBracketed(arguments) = &last.arguments else { return None };
-    match (arguments.args.first(), arguments.args.len()) {
-        (Some(GenericArgument::Type(inner)), 1) => Some(inner),
-        _ => None,
     }
 }

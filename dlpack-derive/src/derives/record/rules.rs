@@ -3,8 +3,7 @@
 use super::model::{Entry, Record, Role};
 use super::options::EntryKey;
 use crate::derives::errors::Errors;
-use crate::derives::syntax::rewrite;
-use proc_macro2::TokenStream;
+use crate::derives::syntax::borrows_from;
 use quote::ToTokens;
 use syn::Type;
 
@@ -68,12 +67,7 @@ fn is_owned(record: &Record, part: &Entry, errors: &mut Errors) {
         errors
             .at(part.inner, "a record cannot contain itself; give each level a record of its own");
     }
-    let tokens = part.inner.to_token_stream();
-    let unborrowed = rewrite(&tokens, &|word, is_lifetime| {
-        let is_declared = input.generics.lifetimes().any(|own| own.lifetime.ident == *word);
-        (is_lifetime && is_declared).then(TokenStream::new)
-    });
-    if part.role == Role::Member && unborrowed.to_string() != tokens.to_string() {
+    if part.role == Role::Member && borrows_from(&input.generics, &part.inner.to_token_stream()) {
         errors.at(part.inner, "a record owns its members, and this one borrows; use `Buffer<T>`");
     }
 }

@@ -4,8 +4,8 @@ use super::enums;
 use crate::derives::Derive;
 use crate::derives::attributes::{DTYPE_IS_A_VALUE, Key, Role};
 use crate::derives::errors::Errors;
-use crate::derives::model::{Entry, Kind, Model, is_phantom};
-use crate::derives::syntax::sole;
+use crate::derives::model::{Entry, Kind, Model};
+use crate::derives::syntax::{is_phantom, sole};
 use proc_macro2::{TokenStream, TokenTree};
 use quote::ToTokens;
 

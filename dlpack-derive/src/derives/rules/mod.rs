@@ -8,7 +8,8 @@ mod roles;
 
 use super::Derive;
 use super::errors::Errors;
-use super::model::{Model, representation};
+use super::model::Model;
+use super::syntax::{is_named, representation};
 use syn::Data;
 
 pub fn check(model: &Model, derive: Derive, errors: &mut Errors) {
@@ -40,8 +41,8 @@ fn not_packed(model: &Model, errors: &mut Errors) {
 }
 
 fn not_a_python_class(model: &Model, errors: &mut Errors) {
-    let mut names = model.input.attrs.iter().filter_map(|a| a.path().segments.last());
-    if let (Some(python), true) = (&model.options.python, names.any(|n| n.ident == "pyclass")) {
+    let is_class = model.input.attrs.iter().any(|attribute| is_named(attribute, &["pyclass"]));
+    if let (Some(python), true) = (&model.options.python, is_class) {
         errors.at(
             python,
             "a `#[pyclass]` already converts to and from Python; remove `python`, \

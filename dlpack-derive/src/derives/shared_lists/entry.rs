@@ -1,7 +1,7 @@
 //! One entry of a shared list, with its arithmetic parsed.
 
 use crate::derives::errors::Errors;
-use crate::derives::syntax::{Ends, after_dots, is_punct, sole, takes_self, trees};
+use crate::derives::syntax::{after_dots, constant, is_punct, sole, takes_self, trees};
 use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 use quote::quote;
 use syn::ext::IdentExt;
@@ -72,8 +72,8 @@ impl Size {
             Self::Any => quote!(Any),
             Self::Element => quote!(Element),
             Self::Constant(value) => {
-                let value = Ends::of(value).constant(value);
-                quote!(Fixed(#value as __dlpack::i128 as __dlpack::i64))
+                let value = constant(value);
+                quote!(Fixed(#value as __dlpack::i64))
             }
             Self::Name(name) => {
                 let (text, slot) = (name.unraw().to_string(), slot(name));

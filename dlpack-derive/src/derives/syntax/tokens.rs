@@ -1,8 +1,8 @@
 //! Searches and rewrites of token streams.
 
-use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
-use quote::{ToTokens, TokenStreamExt, quote, quote_spanned};
-use syn::TypePath;
+use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
+use quote::{ToTokens, TokenStreamExt, quote};
+use syn::{Generics, TypePath};
 
 pub fn is_punct(tree: &TokenTree, c: char) -> bool {
     matches!(tree, TokenTree::Punct(punct) if punct.as_char() == c)
@@ -57,6 +57,39 @@ pub fn uses_question_mark(tokens: &TokenStream) -> bool {
 pub fn mentions(tokens: &TokenStream, wanted: &dyn Fn(&Ident) -> bool) -> bool {
     any(tokens, &mut |trees, at| {
         matches!(&trees[at], TokenTree::Ident(word) if wanted(word)) && !follows(trees, at, '\'')
+    })
+}
+
+/// The name of each lifetime, from left to right.
+pub fn lifetimes(tokens: &TokenStream) -> Vec<Ident> {
+    let mut names = Vec::new();
+    any(tokens, &mut |trees, at| {
+        if let (TokenTree::Ident(word), true) = (&trees[at], follows(trees, at, '\'')) {
+            names.push(word.clone());
+        }
+        false
+    });
+    names
+}
+
+/// Whether `generics` declare the lifetime called `name`.
+fn declares(generics: &Generics, name: &Ident) -> bool {
+    generics.lifetimes().any(|declared| declared.lifetime.ident == *name)
+}
+
+/// Whether `tokens` name a lifetime that `generics` declare.
+pub fn borrows_from(generics: &Generics, tokens: &TokenStream) -> bool {
+    lifetimes(tokens).iter().any(|name| declares(generics, name))
+}
+
+/// `tokens` with each lifetime that `generics` declare called `name`.
+pub fn rename_lifetimes(generics: &Generics, tokens: TokenStream, name: &str) -> TokenStream {
+    if generics.lifetimes().next().is_none() {
+        return tokens;
+    }
+    rewrite(&tokens, &|word, is_lifetime| {
+        let is_declared = is_lifetime && declares(generics, word);
+        is_declared.then(|| Ident::new(name, word.span()).into_token_stream())
     })
 }
 
@@ -125,61 +158,4 @@ pub fn keep_precedence(expression: &TokenStream) -> TokenStream {
     };
     let trees = trees(expression).into_iter().map(visible);
     quote!(#(#trees)*)
-}
-
-/// The first and last span of some user tokens. Stable Rust cannot join spans, but rustc
-/// underlines an expression from its first token to its last.
-#[derive(Clone, Copy)]
-pub struct Ends {
-    pub first: Span,
-    pub last: Span,
-}
-
-impl Ends {
-    pub fn of(tokens: impl ToTokens) -> Self {
-        let trees = trees(&tokens.into_token_stream());
-        let span = |tree: Option<&TokenTree>| tree.map_or_else(Span::call_site, TokenTree::span);
-        Self { first: span(trees.first()), last: span(trees.last()) }
-    }
-
-    /// A call of the runtime function at `path`, whose failure is reported at the user's tokens.
-    pub fn call(self, path: TokenStream, arguments: impl ToTokens) -> TokenStream {
-        let (path, arguments) = (respan(path, self.first), self.parenthesize(arguments));
-        quote_spanned!(self.first=> __dlpack::#path #arguments)
-    }
-
-    /// `value`, which must be an integer.
-    pub fn constant(self, value: impl ToTokens) -> TokenStream {
-        let method = quote_spanned!(self.last=> to_i64);
-        let proof = quote_spanned!(self.first=> __dlpack::Integer::#method);
-        self.call(
-            quote_spanned!(self.first=> constant),
-            quote_spanned!(self.first=> #value, #proof),
-        )
-    }
-
-    pub fn parenthesize(self, inner: impl ToTokens) -> TokenStream {
-        quote_spanned!(self.last=> (#inner))
-    }
-
-    /// `&(expression)`.
-    pub fn borrow(self, expression: impl ToTokens) -> TokenStream {
-        let expression = self.parenthesize(expression);
-        quote_spanned!(self.first=> &#expression)
-    }
-
-    /// `<ty as __dlpack::the_trait>::item`.
-    pub fn item(self, ty: impl ToTokens, the_trait: TokenStream, item: TokenStream) -> TokenStream {
-        let (the_trait, item) = (respan(the_trait, self.first), respan(item, self.last));
-        quote_spanned!(self.first=> <#ty as __dlpack::#the_trait>::#item)
-    }
-}
-
-fn respan(tokens: TokenStream, span: Span) -> TokenStream {
-    let mut placed = TokenStream::new();
-    for mut tree in tokens {
-        tree.set_span(span);
-        placed.append(tree);
-    }
-    placed
 }
