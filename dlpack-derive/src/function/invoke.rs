@@ -7,15 +7,9 @@ use quote::{ToTokens, quote, quote_spanned};
 use syn::{ReturnType, Type};
 
 impl Model<'_> {
-    /// A closure from `Arguments` to a `Result`. It finds each passed value in its variable. `finish`
-    /// is an expression over `__value`: what the function returned, or the `Ok` of that.
+    /// An expression over `__arguments` that gives a `Result`. It finds each passed value in its
+    /// variable. `finish` is an expression over `__value`: what the function returned, or the `Ok` of that.
     pub fn invocation(&self, finish: &TokenStream) -> TokenStream {
-        let run = self.run(finish);
-        quote!(move |mut __arguments| #run)
-    }
-
-    /// The body of that closure.
-    pub fn run(&self, finish: &TokenStream) -> TokenStream {
         let (statements, call) = (self.take_parameters(), self.call());
         let at = self.result_place();
         let failure = quote_spanned!(at.first=> __dlpack::Returned(__error).into_failure());

@@ -61,7 +61,7 @@ fn free_function(
         (None, true) => invoke::with_no_host(&model),
         (None, false) => TokenStream::new(),
     };
-    mark_used(&passed_sizes(&model), &mut function.sig);
+    mark_used(&listed_values(&model), &mut function.sig);
     strip(&mut function.attrs, &mut function.sig);
     quote!(#function #binding)
 }
@@ -87,7 +87,7 @@ fn methods(mut block: ItemImpl, options: &FunctionOptions, errors: &mut Errors) 
         if errors.is_empty() {
             entries.extend(python::method(&model));
         }
-        mark_used(&passed_sizes(&model), &mut method.sig);
+        mark_used(&listed_values(&model), &mut method.sig);
         strip(&mut method.attrs, &mut method.sig);
     }
     block.items.push(ImplItem::Verbatim(entries));
@@ -96,7 +96,7 @@ fn methods(mut block: ItemImpl, options: &FunctionOptions, errors: &mut Errors) 
 }
 
 /// The parameters that the caller passes, and that a list names.
-fn passed_sizes(model: &Model) -> Vec<Ident> {
+fn listed_values(model: &Model) -> Vec<Ident> {
     let names = model.with_role(Role::Value).map(|value| value.name);
     names.filter(|name| model.names().slot(name).is_some()).cloned().collect()
 }

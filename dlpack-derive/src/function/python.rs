@@ -30,7 +30,7 @@ pub fn function(model: &Model, visibility: &Visibility, valid: bool) -> TokenStr
 
 /// The name of the entry, and its definition.
 pub fn definition(model: &Model, visibility: &Visibility, valid: bool) -> (Ident, TokenStream) {
-    let (entry, pyo3) = (format_ident!("__dlpack_{}", model.signature.ident), model.pyo3());
+    let (entry, pyo3) = (model.entry_name(), model.pyo3());
     let path = pyo3.to_string();
     let definition = match valid {
         true => model.entry(visibility),
@@ -49,13 +49,17 @@ impl Model<'_> {
         quote!(#runtime::__private::python::pyo3)
     }
 
+    fn entry_name(&self) -> Ident {
+        format_ident!("__dlpack_{}", self.signature.ident)
+    }
+
     fn is_constructor(&self) -> bool {
         self.is_method && self.attributes.iter().any(|attribute| is_named(attribute, &["new"]))
     }
 
     fn entry(&self, visibility: &Visibility) -> TokenStream {
         let (pyo3, allow, name) = (self.pyo3(), allowances(), self.name());
-        let entry = format_ident!("__dlpack_{}", self.signature.ident);
+        let entry = self.entry_name();
         let is_kept = |attribute: &&Attribute| {
             is_named(attribute, &["doc", "cfg", "pyo3", "new", "staticmethod"])
         };
@@ -248,7 +252,7 @@ impl Model<'_> {
                 __dlpack::Err(__error) => return #refused,
             };
             #(let #values = #values.value;)*
-            let __value = __call.run(#invocation)?;
+            let __value = __call.run(move |mut __arguments| #invocation)?;
             #result
         }
     }

@@ -8,7 +8,7 @@ use quote::quote;
 use syn::{ReturnType, Type};
 
 impl Model<'_> {
-    /// The fields `doc`, `passed`, `scalars` and `runner`.
+    /// The fields `doc`, `help`, `passed`, `scalars` and `runner`.
     pub fn host_fields(&self) -> TokenStream {
         let docs = self.attributes.iter().filter(|attribute| is_named(attribute, &["doc"]));
         let docs = docs.filter_map(|doc| Some(&doc.meta.require_name_value().ok()?.value));
@@ -65,13 +65,13 @@ impl Model<'_> {
             reasons.extend(quote!(if #scalar::KIND.is_none() { __dlpack::Err(#reason) } else));
             reads.extend(quote!(let #variable = #scalar::read(__scalars.get(#index), #name)?;));
         }
-        let (sizes, run) = (self.passed_sizes(), self.run(&self.no_value()));
+        let (sizes, invocation) = (self.passed_sizes(), self.invocation(&self.no_value()));
         quote! {
             #reasons {
                 #[allow(unused_variables)]
                 __dlpack::Ok(__dlpack::Runner {
                     sizes: |__scalars| { #reads __dlpack::Ok(#sizes) },
-                    body: |__scalars, mut __arguments| { #reads #run },
+                    body: |__scalars, mut __arguments| { #reads #invocation },
                 })
             }
         }

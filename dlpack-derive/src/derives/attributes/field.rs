@@ -87,10 +87,7 @@ impl FieldOptions {
             FieldKey::Copy if self.casts() => option.alone(errors)?,
             FieldKey::Copy | FieldKey::Cast => option.flag(&mut self.copy, errors)?,
             FieldKey::Bytes => option.flag(&mut self.bytes, errors)?,
-            FieldKey::Default => {
-                let value = option.has_value().then(|| option.expression(errors));
-                self.default = Some(option.with(value.flatten().map(|given| given.value)));
-            }
+            FieldKey::Default => self.default = Some(option.optional_expression(errors)),
         }
         Some(())
     }

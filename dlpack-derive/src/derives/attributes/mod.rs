@@ -13,5 +13,5 @@ mod options;
 pub use field::{FieldOptions, Role};
 pub use key::Key;
 pub(crate) use key::keys;
-pub use on_type::{DTYPE_IS_A_VALUE, Sizes, TypeKey, TypeOptions, bound, device, sizes};
+pub use on_type::{DTYPE_IS_A_VALUE, Sizes, TypeKey, TypeOptions, device, sizes};
 pub use options::{Options, Setting, Written};

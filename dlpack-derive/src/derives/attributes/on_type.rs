@@ -110,7 +110,7 @@ impl TypeOptions {
         Self { lost, ..options }
     }
 
-    fn set(&mut self, key: TypeKey, option: &Written, errors: &mut Errors) -> Option<()> {
+    pub fn set(&mut self, key: TypeKey, option: &Written, errors: &mut Errors) -> Option<()> {
         if let Some(message) = misread(key, option) {
             errors.at(option.assigned(), message);
             return None;
@@ -269,7 +269,7 @@ pub fn device(setting: Setting<LitStr>, errors: &mut Errors) -> Option<Setting<(
 }
 
 /// Reads the value of `bound`.
-pub fn bound(text: &LitStr, errors: &mut Errors) -> Option<Vec<WherePredicate>> {
+fn bound(text: &LitStr, errors: &mut Errors) -> Option<Vec<WherePredicate>> {
     let parsed = text.parse_with(Punctuated::<WherePredicate, Token![,]>::parse_terminated);
     if parsed.is_err() {
         errors.at(text, "expected what may follow `where`, as in `bound = \"T: Element\"`");

@@ -114,10 +114,6 @@ pub struct Written {
 }
 
 impl Written {
-    pub fn has_value(&self) -> bool {
-        !self.rest.is_empty()
-    }
-
     /// Reads `key` alone into `flag`. It is set even when more follows.
     pub fn flag(&self, flag: &mut Option<Ident>, errors: &mut Errors) -> Option<()> {
         *flag = Some(self.key.clone());
@@ -159,6 +155,12 @@ impl Written {
     pub fn expression(&self, errors: &mut Errors) -> Option<Setting<TokenStream>> {
         let value = self.value(errors)?;
         well_formed(&value, errors).then(|| self.with(keep_precedence(&value)))
+    }
+
+    /// Reads `key = expression`, or `key` alone.
+    pub fn optional_expression(&self, errors: &mut Errors) -> Setting<Option<TokenStream>> {
+        let given = if self.rest.is_empty() { None } else { self.expression(errors) };
+        self.with(given.map(|given| given.value))
     }
 
     /// Reads `key = expression`, where a string cannot be meant.

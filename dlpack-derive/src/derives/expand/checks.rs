@@ -10,8 +10,9 @@ use crate::derives::attributes::{DTYPE_IS_A_VALUE, Role};
 use crate::derives::model::{Entry, Kind, Model};
 use crate::derives::rules;
 use crate::derives::syntax::{Ends, constant};
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 use quote::quote;
+use syn::LitStr;
 
 pub struct Checks<'a> {
     model: &'a Model<'a>,
@@ -35,6 +36,11 @@ impl<'a> Checks<'a> {
             let call = at.call(quote!(check::#name), self.model.freestanding(arguments));
             self.free.extend(quote!(const _: () = #call;));
         }
+    }
+
+    /// Adds the check that data of this signature can be on a `device = "name"`.
+    pub fn lives_on(&mut self, data: &TokenStream, (name, kind): &(LitStr, Ident)) {
+        self.add(Ends::of(name), quote!(lives_on), quote!(#data, __dlpack::ffi::#kind, #name));
     }
 
     /// Adds a check that asks a `Probe` about traits. A probe sees through no type parameter, and
@@ -171,12 +177,8 @@ impl<'a> Job<'a> {
         } else if let Some(key) = model.key(Role::Dtype) {
             checks.add(Ends::of(key), quote!(holds_bytes), quote!(#data));
         }
-        if let Some((name, kind)) = model.options.device.as_ref().map(|device| &device.value) {
-            checks.add(
-                Ends::of(name),
-                quote!(lives_on),
-                quote!(#data, __dlpack::ffi::#kind, #name),
-            );
+        if let Some(device) = &model.options.device {
+            checks.lives_on(data, &device.value);
         }
         if let (Derive::AsDlpackMut, Some(field)) = (self.derive, model.field(Role::Data)) {
             checks.add(Ends::of(field.ty()), quote!(is_writable), quote!(#data));

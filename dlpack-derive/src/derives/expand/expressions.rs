@@ -60,7 +60,7 @@ impl Job<'_> {
     }
 }
 
-/// Likewise for any model.
+/// The closure of [`Job::check`], which a record needs too.
 pub fn verdict(model: &Model) -> Option<TokenStream> {
     let check = &model.options.check.as_ref()?.value;
     let at = Ends::of(check);

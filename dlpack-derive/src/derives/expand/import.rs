@@ -19,7 +19,7 @@ struct Parts {
     give_back: Option<TokenStream>,
 }
 
-fn own_signature() -> TokenStream {
+pub fn own_signature() -> TokenStream {
     quote!(<Self as __dlpack::Importable>::SIGNATURE)
 }
 

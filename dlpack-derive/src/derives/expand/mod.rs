@@ -15,7 +15,7 @@ mod variants;
 pub use checks::Checks;
 pub use expressions::verdict;
 pub use generics::Header;
-pub use requirements::{declare, probes, through};
+pub use requirements::{can_copy, declare, probes, through};
 
 use super::Derive;
 use super::model::Model;

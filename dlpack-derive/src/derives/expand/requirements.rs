@@ -1,8 +1,8 @@
 //! What each role asks of a type.
 //!
-//! A generic type gets a bound. Any other, and generic data too, is named through an alias whose constant argument checks
-//! it. If that check fails, rustc shows its message and takes the type as an error, about whose
-//! uses it says nothing more. A plain trait error would come once for each use.
+//! A generic type gets a bound. Any other, and generic data too, is named through an alias whose
+//! constant argument checks it. If that check fails, rustc shows its message and takes the type as an
+//! error, about whose uses it says nothing more. A plain trait error would come once for each use.
 
 use super::{Job, generic_data};
 use crate::derives::Derive;
@@ -45,6 +45,12 @@ pub fn through(alias: &Ident, ty: impl ToTokens) -> TokenStream {
 pub fn probes(ty: impl ToTokens, traits: TokenStream) -> TokenStream {
     let traits = traits.into_iter();
     quote!(#(__dlpack::Probe::<#ty>::#traits,)*)
+}
+
+/// Checks that `ty` can own a copy. `copy` is the word that asked for one.
+pub fn can_copy(ty: &Type, copy: &Ident) -> TokenStream {
+    let (traits, word) = (probes(ty, quote!(COPIES ADOPTS)), copy.to_string());
+    Ends::of(copy).call(quote!(check::can_copy), quote!(#traits #word))
 }
 
 /// Whether `ty` is spelt as an integer, so that a check would only cost build time.
@@ -128,7 +134,7 @@ impl Job<'_> {
         quote!(#(#bounds)*)
     }
 
-    /// The aliases of the other types.
+    /// The items that declare the aliases.
     pub(super) fn aliases(&self) -> TokenStream {
         let alias = |requirement: &Requirement| {
             let alias = requirement.alias.as_ref()?;
@@ -190,10 +196,7 @@ impl Job<'_> {
     fn filling(&self, ty: &Type, is_data: bool) -> TokenStream {
         let data = self.model.field(Role::Data).filter(|_| is_data);
         match data.and_then(|data| data.options.copy.as_ref()) {
-            Some(copy) => {
-                let (traits, word) = (probes(ty, quote!(COPIES ADOPTS)), copy.to_string());
-                Ends::of(copy).call(quote!(check::can_copy), quote!(#traits #word))
-            }
+            Some(copy) => can_copy(ty, copy),
             None => {
                 let traits = probes(ty, quote!(ADOPTS BORROWS BORROWS_MUT));
                 Ends::of(ty).call(quote!(check::can_adopt), quote!(#traits #is_data))

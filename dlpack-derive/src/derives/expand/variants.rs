@@ -1,6 +1,7 @@
 //! Enums whose variants each hold one tensor.
 
 use super::Job;
+use super::import::own_signature;
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 use syn::ext::IdentExt;
@@ -64,7 +65,7 @@ impl<'a> Job<'a> {
                 }
             }
         });
-        let (count, own) = (variants.len(), quote!(<Self as __dlpack::Importable>::SIGNATURE));
+        let (count, own) = (variants.len(), own_signature());
         quote! {
             let mut __variants = __dlpack::Variants::<#count>::new(#own, __fill);
             loop {

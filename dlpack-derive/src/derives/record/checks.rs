@@ -2,7 +2,7 @@
 
 use super::Job;
 use super::model::{Entry, Role};
-use crate::derives::expand::{Checks, declare, probes};
+use crate::derives::expand::{Checks, can_copy, declare, probes};
 use crate::derives::shared_lists::{SharedList, Size};
 use crate::derives::syntax::{Ends, argument_of, constant};
 use proc_macro2::TokenStream;
@@ -45,10 +45,7 @@ impl<'a> Job<'a> {
             (None, true) => {
                 at.call(quote!(check::member_adopts), probes(ty, quote!(IMPORTABLE ADOPTS COPIES)))
             }
-            (Some(copy), true) => {
-                let (traits, word) = (probes(ty, quote!(COPIES ADOPTS)), copy.to_string());
-                Ends::of(copy).call(quote!(check::can_copy), quote!(#traits #word))
-            }
+            (Some(copy), true) => can_copy(ty, copy),
         };
         quote!(#is_tensor; #crosses)
     }
@@ -70,9 +67,8 @@ impl<'a> Job<'a> {
             if let Some(list) = &member.options.shape {
                 self.list_suits(&list.value, &data, &mut checks);
             }
-            if let Some((name, kind)) = member.options.device.as_ref().map(|device| &device.value) {
-                let arguments = quote!(#data, __dlpack::ffi::#kind, #name);
-                checks.add(Ends::of(name), quote!(lives_on), arguments);
+            if let Some(device) = &member.options.device {
+                checks.lives_on(&data, &device.value);
             }
         }
         checks

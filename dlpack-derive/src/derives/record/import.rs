@@ -18,7 +18,9 @@ impl Job<'_> {
             Role::Nested => Some(quote!(__dlpack::record::ImportRecord)),
             Role::Size => Some(quote!(__dlpack::Integer)),
             Role::Rest => Some(quote!(__dlpack::FromIntegers)),
-            Role::LeftOut => default_expression(entry).is_none().then(|| quote!(__dlpack::Default)),
+            Role::LeftOut => {
+                entry.options.default_expression().is_none().then(|| quote!(__dlpack::Default))
+            }
         });
         let (name, denies_unknown) = (self.record.model.name(), self.record.denies_unknown);
         let parts = self.parts().map(|(_, part)| self.describe(part));
@@ -109,7 +111,7 @@ impl Job<'_> {
         let others = entries.iter().filter(|entry| !entry.is_part()).map(|entry| {
             let (field, variable) = (entry.ident, entry.variable());
             let value = match entry.role {
-                Role::LeftOut => default_value(entry.ty, default_expression(entry)),
+                Role::LeftOut => default_value(entry.ty, entry.options.default_expression()),
                 _ => quote!(#variable),
             };
             quote!(#field: #value,)
@@ -137,8 +139,4 @@ impl Job<'_> {
         let value = if size.is_optional { value } else { quote!(__found.required(#value, #name)?) };
         Some(quote!(let #variable = #value;))
     }
-}
-
-fn default_expression<'e>(entry: &'e Entry) -> Option<&'e TokenStream> {
-    entry.options.default.as_ref()?.value.as_ref()
 }

@@ -1,7 +1,7 @@
 //! The options on a record, and on its fields.
 
 use crate::derives::attributes::{
-    Key, Options, Setting, TypeOptions, Written, bound, device, keys, sizes,
+    Key, Options, Setting, TypeKey, TypeOptions, Written, device, keys, sizes,
 };
 use crate::derives::errors::Errors;
 use crate::derives::shared_lists::SharedList;
@@ -36,16 +36,14 @@ pub fn on_record(attributes: &[Attribute], errors: &mut Errors) -> (TypeOptions,
     let unknown = |word: &str| {
         EntryKey::misplaced(word, "a field").unwrap_or_else(|| RecordKey::unknown(word))
     };
-    let lost = Options::among(attributes, errors).read(errors, unknown, |key, option, errors| {
-        match key {
-            RecordKey::DenyUnknown => option.flag(&mut deny_unknown, errors)?,
-            RecordKey::Check => options.check = Some(option.code(errors)?),
-            RecordKey::Python => option.flag(&mut options.python, errors)?,
-            RecordKey::Bound => options.bound = Some(bound(&option.text(errors)?.value, errors)?),
-            RecordKey::Crate => options.krate = Some(option.parsed(errors)?.value),
-        }
-        Some(())
-    });
+    let lost =
+        Options::among(attributes, errors).read(errors, unknown, |key, option, errors| match key {
+            RecordKey::DenyUnknown => option.flag(&mut deny_unknown, errors),
+            RecordKey::Check => options.set(TypeKey::Check, option, errors),
+            RecordKey::Python => options.set(TypeKey::Python, option, errors),
+            RecordKey::Bound => options.set(TypeKey::Bound, option, errors),
+            RecordKey::Crate => options.set(TypeKey::Crate, option, errors),
+        });
     (TypeOptions { lost, ..options }, deny_unknown.is_some())
 }
 
@@ -93,12 +91,13 @@ impl EntryOptions {
             EntryKey::Device => self.device = Some(device(option.text(errors)?, errors)?),
             EntryKey::Rename => self.rename = Some(name(option.text(errors)?, errors)?),
             EntryKey::Nested => option.flag(&mut self.nested, errors)?,
-            EntryKey::Default => {
-                let value = option.has_value().then(|| option.expression(errors));
-                self.default = Some(option.with(value.flatten().map(|given| given.value)));
-            }
+            EntryKey::Default => self.default = Some(option.optional_expression(errors)),
         }
         Some(())
+    }
+
+    pub fn default_expression(&self) -> Option<&TokenStream> {
+        self.default.as_ref()?.value.as_ref()
     }
 
     pub fn casts(&self) -> bool {
