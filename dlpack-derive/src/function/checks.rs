@@ -104,7 +104,7 @@ impl Model<'_> {
     fn type_checks(&self, parameter: &Parameter) -> Option<TokenStream> {
         let (ty, at, options) =
             (self.held_type(parameter), Ends::of(parameter.ty()), &parameter.options);
-        let names = self.names();
+        let names = &self.names;
         let check = match self.role(parameter) {
             Role::Input | Role::Output => {
                 let is_tensor = at.call(
@@ -135,7 +135,7 @@ impl Model<'_> {
 
     /// The checks of a tensor's attributes against the signature of its type.
     fn signature_checks(&self, tensor: &Parameter, list: &SharedList) -> Vec<TokenStream> {
-        let (ty, axes) = (self.checked(tensor), self.names().axes(list));
+        let (ty, axes) = (self.checked(tensor), self.names.axes(list));
         let (data, is_concrete) =
             (quote!(<#ty as __dlpack::Importable>::SIGNATURE), !self.is_generic(tensor.ty()));
         let arguments = quote!(#data, #axes, __dlpack::None, &[], false, #is_concrete);

@@ -34,7 +34,7 @@ impl Model<'_> {
 
     fn describe(&self, tensor: &Parameter, list: &SharedList) -> TokenStream {
         let (name, ty, options) = (tensor.label(), self.checked(tensor), &tensor.options);
-        let axes = self.names().axes(list);
+        let axes = self.names.axes(list);
         let device = options.device.as_ref().map(|device| &device.value.1).into_iter();
         let copy = options.copy.as_ref().map(|_| quote!(.copy()));
         let cast = options.cast.as_ref().map(|_| quote!(.cast()));
@@ -53,7 +53,7 @@ impl Model<'_> {
 
     /// An expression for the `Sizes` that the caller passes as numbers. It may use `?`.
     pub fn passed_sizes(&self) -> TokenStream {
-        let names = self.names();
+        let names = &self.names;
         let statements = self.with_role(Role::Value).filter_map(|value| {
             let (name, label, ty, slot) = (value.variable(), value.label(), self.checked(value), names.slot(value.name)?);
             Some(match names.is_rest(value.name) {

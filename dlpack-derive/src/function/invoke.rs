@@ -66,7 +66,7 @@ impl Model<'_> {
 
     fn take_size(&self, size: &Parameter) -> TokenStream {
         let (names, name, label, ty) =
-            (self.names(), size.variable(), size.label(), self.checked(size));
+            (&self.names, size.variable(), size.label(), self.checked(size));
         let slot = names.slot(size.name);
         let value = match (names.is_rest(size.name), size.is_optional()) {
             (false, false) => quote!(size::<#ty>(#label, #slot)),

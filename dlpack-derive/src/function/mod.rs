@@ -98,7 +98,7 @@ fn methods(mut block: ItemImpl, options: &FunctionOptions, errors: &mut Errors) 
 /// The parameters that the caller passes, and that a list names.
 fn listed_values(model: &Model) -> Vec<Ident> {
     let names = model.with_role(Role::Value).map(|value| value.name);
-    names.filter(|name| model.names().slot(name).is_some()).cloned().collect()
+    names.filter(|name| model.names.slot(name).is_some()).cloned().collect()
 }
 
 /// The list uses such a parameter though the body may not, and an underscore would rename it for callers.

@@ -19,6 +19,7 @@ pub struct Model<'a> {
     pub is_method: bool,
     /// Without the receiver.
     pub parameters: Vec<Parameter<'a>>,
+    pub names: Names,
 }
 
 pub struct Parameter<'a> {
@@ -55,8 +56,12 @@ impl<'a> Model<'a> {
             };
             Some(Parameter { syntax, name: &pattern.ident, options })
         };
-        let parameters = signature.inputs.iter().filter_map(parameter).collect();
-        Self { attributes, signature, options, is_method, parameters }
+        let parameters: Vec<_> = signature.inputs.iter().filter_map(parameter).collect();
+        let mut names = Names::default();
+        for list in parameters.iter().filter_map(|parameter| parameter.options.shape.as_ref()) {
+            names.add(list);
+        }
+        Self { attributes, signature, options, is_method, parameters, names }
     }
 
     /// The name that callers use.
@@ -100,10 +105,6 @@ impl<'a> Model<'a> {
             let ParameterOptions { shape, output, .. } = &parameter.options;
             output.is_none() && shape.as_ref().is_some_and(|list| list.binds(name))
         })
-    }
-
-    pub fn names(&self) -> Names<'_> {
-        Names::of(self.parameters.iter().filter_map(|parameter| parameter.options.shape.as_ref()))
     }
 
     pub fn lost(&self) -> bool {

@@ -152,7 +152,7 @@ impl Model<'_> {
         ];
         let is_other = |(name, _): (&Ident, _)| plain.iter().all(|word| name != word);
         self.role(parameter) == Role::Value
-            && self.names().slot(parameter.name).is_none()
+            && self.names.slot(parameter.name).is_none()
             && name_and_argument(parameter.ty()).is_some_and(is_other)
     }
 

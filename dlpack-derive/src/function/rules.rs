@@ -28,7 +28,7 @@ pub fn check(model: &Model, errors: &mut Errors) {
     let others = model.parameters.iter().filter(|parameter| parameter.options.shape.is_none());
     let others: Vec<_> = others.map(|parameter| parameter.name).collect();
     let mut misspelt = Errors::default();
-    model.names().check(&others, "parameter", &mut misspelt);
+    model.names.check(&others, "parameter", &mut misspelt);
     if misspelt.is_empty() {
         every_size_is_given(model, errors);
     }
@@ -168,7 +168,7 @@ fn tensors_have_lists(model: &Model, parameter: &Parameter, errors: &mut Errors)
 
 fn options_suit_the_role(model: &Model, parameter: &Parameter, errors: &mut Errors) {
     let (options, name, role) = (&parameter.options, parameter.name, model.role(parameter));
-    let is_listed = model.names().slot(name).is_some();
+    let is_listed = model.names.slot(name).is_some();
     match (role, &options.default) {
         (Role::Input | Role::Output, _) if is_listed => {
             errors.at(name, format!("a list names `{name}` as a size, so it cannot be a tensor too; rename one of them"));
@@ -229,7 +229,7 @@ fn every_size_is_given(model: &Model, errors: &mut Errors) {
                     continue;
                 }
                 let message = match model.binders(name).map(Parameter::is_optional).min() {
-                    None if model.names().is_rest(name) => {
+                    None if model.names.is_rest(name) => {
                         format!(
                             "nothing gives `..{name}`; name it in an input's list, or add a parameter `{name}: [usize; 2]`"
                         )

@@ -36,7 +36,7 @@ impl Model<'_> {
 
     /// The type through which generated code converts a value.
     pub fn as_scalar(&self, value: &Parameter) -> TokenStream {
-        let ty = match self.names().slot(value.name) {
+        let ty = match self.names.slot(value.name) {
             Some(_) => self.checked(value),
             None => self.outside(&value.syntax.ty),
         };

@@ -91,7 +91,7 @@ impl<'a> Job<'a> {
         });
         let rest =
             rest.map_or(quote!(__dlpack::None), |ty| quote!(<#ty as __dlpack::Integers>::LEN));
-        let (axes, is_concrete) = (record.names().axes(list), !record.model.is_generic(data));
+        let (axes, is_concrete) = (record.names.axes(list), !record.model.is_generic(data));
         checks.add(at, quote!(shape_list), quote!(#data, #axes, #rest, &[], true, #is_concrete));
 
         // For each entry, what an export does not know of it, if anything.

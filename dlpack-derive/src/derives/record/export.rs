@@ -96,7 +96,7 @@ impl Job<'_> {
     /// The statement that gives a size the value of its field.
     fn set(&self, size: &Entry) -> Option<TokenStream> {
         let (variable, ty, name) = (size.variable(), self.checked(size), size.label());
-        let slot = self.record.names().slot(size.ident)?;
+        let slot = self.record.names.slot(size.ident)?;
         let borrowed =
             if size.is_optional { quote!(#variable.as_ref()) } else { quote!(&#variable) };
         let value = as_option(size, borrowed);

@@ -131,7 +131,7 @@ impl Job<'_> {
     /// The statement that gives a size's field its value.
     fn size(&self, size: &Entry) -> Option<TokenStream> {
         let (variable, ty, name) = (size.variable(), self.checked(size), size.label());
-        let slot = self.record.names().slot(size.ident)?;
+        let slot = self.record.names.slot(size.ident)?;
         let value = match size.role {
             Role::Rest => quote!(__found.rest::<#ty>(__sizes.rest(#name), #name)?),
             _ => quote!(__found.size::<#ty>(__sizes.get(#slot), #name)?),

@@ -74,7 +74,7 @@ impl Job<'_> {
     /// That signature with the member's options.
     fn signature(&self, member: &Entry) -> TokenStream {
         let (data, options) = (self.data_signature(member), &member.options);
-        let list = options.shape.iter().map(|list| self.record.names().axes(&list.value));
+        let list = options.shape.iter().map(|list| self.record.names.axes(&list.value));
         let device = options.device.iter().map(|device| &device.value.1);
         let copy = options.copy.iter().filter(|_| self.imports);
         quote!(const {

@@ -15,6 +15,7 @@ pub struct Record<'a> {
     pub model: Model<'a>,
     pub denies_unknown: bool,
     pub entries: Vec<Entry<'a>>,
+    pub names: Names,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -51,32 +52,28 @@ impl<'a> Record<'a> {
                 "a record names its tensors by its fields; make this a struct with named fields";
             errors.at(&input.ident, message);
             model.options.lost = true;
-            return Self { model, denies_unknown, entries: Vec::new() };
+            return Self { model, denies_unknown, entries: Vec::new(), names: Names::default() };
         };
-        let named = fields.named.iter().filter_map(|field| Some((field.ident.as_ref()?, field)));
-        let entry = |(index, (ident, field)): (usize, (&'a Ident, &'a syn::Field))| {
-            Entry::new(index, ident, &field.ty, EntryOptions::read(&field.attrs, errors))
-        };
-        let mut record =
-            Self { model, denies_unknown, entries: named.enumerate().map(entry).collect() };
-        let names = record.names();
-        let role = |entry: &Entry| match names.slot(entry.ident) {
-            Some(_) if names.is_rest(entry.ident) => Role::Rest,
-            Some(_) => Role::Size,
-            None => entry.role,
-        };
-        let roles: Vec<_> = record.entries.iter().map(role).collect();
-        record.entries.iter_mut().zip(roles).for_each(|(entry, role)| entry.role = role);
-        record
+        let (mut entries, mut names) = (Vec::new(), Names::default());
+        for field in &fields.named {
+            let Some(ident) = &field.ident else { continue };
+            let options = EntryOptions::read(&field.attrs, errors);
+            if let Some(list) = &options.shape {
+                names.add(&list.value);
+            }
+            entries.push(Entry::new(entries.len(), ident, &field.ty, options));
+        }
+        for entry in &mut entries {
+            if names.slot(entry.ident).is_some() {
+                entry.role = if names.is_rest(entry.ident) { Role::Rest } else { Role::Size };
+            }
+        }
+        Self { model, denies_unknown, entries, names }
     }
 
     /// Each field that has a list, with that list.
     pub fn lists(&self) -> impl Iterator<Item = (&Entry<'a>, &SharedList)> {
         self.entries.iter().filter_map(|entry| Some((entry, &entry.options.shape.as_ref()?.value)))
-    }
-
-    pub fn names(&self) -> Names<'_> {
-        Names::of(self.lists().map(|(_, list)| list))
     }
 
     pub fn field(&self, name: &Ident) -> Option<&Entry<'a>> {

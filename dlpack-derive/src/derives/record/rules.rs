@@ -20,7 +20,7 @@ pub fn check(record: &Record, imports: bool, errors: &mut Errors) {
         return;
     }
     let declared = record.entries.iter().filter(|entry| entry.options.keys.is_empty());
-    record.names().check(&Vec::from_iter(declared.map(|entry| entry.ident)), "field", errors);
+    record.names.check(&Vec::from_iter(declared.map(|entry| entry.ident)), "field", errors);
     if !record.entries.iter().any(Entry::is_part) {
         let message = "a record needs a tensor; add a field such as `values: Buffer<f32>`";
         errors.at(&record.model.input.ident, message);
@@ -92,7 +92,7 @@ fn names_differ(record: &Record, errors: &mut Errors) {
 
 /// Each size needs a member that binds it, unless its field is only read.
 fn sizes_are_given(record: &Record, imports: bool, errors: &mut Errors) {
-    for name in record.names().distinct() {
+    for name in &record.names.distinct {
         let binders = || record.lists().filter(|(_, list)| list.binds(name));
         match record.field(name) {
             Some(_) if !imports => {}

@@ -70,37 +70,28 @@ pub fn is_same(a: &Ident, b: &Ident) -> bool {
 }
 
 /// Every use of a name in the lists of one record or function.
-pub struct Names<'a> {
+#[derive(Default)]
+pub struct Names {
     /// The name, and whether it follows dots.
-    uses: Vec<(&'a Ident, bool)>,
+    uses: Vec<(Ident, bool)>,
+    /// The first use of each name, in the order of their slots in the runtime.
+    pub distinct: Vec<Ident>,
 }
 
-impl<'a> Names<'a> {
-    pub fn of(lists: impl IntoIterator<Item = &'a SharedList>) -> Self {
-        let mut uses = Vec::new();
-        for list in lists {
-            for size in list.sizes() {
-                for name in size.names() {
-                    uses.push((name, matches!(size, Size::Rest(_))));
+impl Names {
+    pub fn add(&mut self, list: &SharedList) {
+        for size in list.sizes() {
+            for name in size.names() {
+                if self.slot(name).is_none() {
+                    self.distinct.push(name.clone());
                 }
+                self.uses.push((name.clone(), matches!(size, Size::Rest(_))));
             }
         }
-        Self { uses }
-    }
-
-    /// The first use of each name, in the order of their slots in the runtime.
-    pub fn distinct(&self) -> Vec<&'a Ident> {
-        let mut names: Vec<&Ident> = Vec::new();
-        for (name, _) in &self.uses {
-            if !names.iter().any(|seen| is_same(seen, name)) {
-                names.push(name);
-            }
-        }
-        names
     }
 
     pub fn slot(&self, name: &Ident) -> Option<usize> {
-        self.distinct().iter().position(|known| is_same(known, name))
+        self.distinct.iter().position(|known| is_same(known, name))
     }
 
     /// Whether the name is written as `..name`.
@@ -117,7 +108,7 @@ impl<'a> Names<'a> {
     /// Reports each name that is used once and is not `declared`, as a field or a parameter, and each
     /// that stands both for one size and for several. `declaration` is "field" or "parameter".
     pub fn check(&self, declared: &[&Ident], declaration: &str, errors: &mut Errors) {
-        for name in self.distinct() {
+        for name in &self.distinct {
             let uses: Vec<_> = self.uses.iter().filter(|(other, _)| is_same(other, name)).collect();
             let is_rest = uses[0].1;
             if let Some((other, _)) = uses.iter().find(|(_, other)| *other != is_rest) {
@@ -129,7 +120,7 @@ impl<'a> Names<'a> {
                 let others = declared
                     .iter()
                     .copied()
-                    .chain(self.distinct())
+                    .chain(&self.distinct)
                     .filter(|other| !is_same(other, name));
                 let any = if is_rest { "`..` alone for any axes" } else { "`_` for any size" };
                 let remedy = match nearest(&name.to_string(), others.map(Ident::to_string)) {
