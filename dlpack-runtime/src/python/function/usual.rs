@@ -11,7 +11,6 @@ use crate::python::errors::tolerate;
 use crate::python::numpy::{Api, Array};
 use crate::python::{format, lifecycle};
 use crate::signature::Sizes;
-use crate::tensor::Descriptor;
 
 /// The most bytes in a new output. The general way takes a larger one from pages that are zero already.
 const LARGEST_OUTPUT: i64 = 1 << 20;
@@ -101,9 +100,9 @@ impl<'a, 'py> UsualCall<'a, 'py> {
         for (k, parameter) in self.parameters.iter().enumerate() {
             self.tensors[k] = None;
             let Some(array) = arrays[k] else { continue };
-            let descriptor = array.describe_usual()?;
-            let (tensor, shape) = (dense(&descriptor), descriptor.layout().shape());
-            if parameter.is_written && descriptor.is_read_only() {
+            let (first, shape, count) = array.row_major()?;
+            let tensor = Dense { first, dtype: array.dtype(), count, is_zeroed: false };
+            if parameter.is_written && !array.is_writable() {
                 return None;
             }
             self.held[k].array = objects[k].cloned();
@@ -124,18 +123,21 @@ impl<'a, 'py> UsualCall<'a, 'py> {
             let (Ok(Some(shape)), Some(dtype)) = (&shape, parameter.signature.dtype) else {
                 return Ok(false);
             };
-            let width = i64::from(dtype.bits() / 8);
-            let bytes = shape.iter().fold(width, |bytes, &size| bytes.saturating_mul(size));
+            let width = dtype.bits() / 8;
+            let bytes =
+                shape.iter().fold(i64::from(width), |bytes, &size| bytes.saturating_mul(size));
             let Some(letter) = format::letter_of(dtype).filter(|_| bytes <= LARGEST_OUTPUT) else {
                 return Ok(false);
             };
             // The general way words the refusal of a shape.
             let array = tolerate::<PyException, _>(py, api.empty(py, letter, shape))?;
             let tensor = array.as_ref().and_then(|array| {
-                let descriptor = api.exact_array(array)?.describe_usual()?;
-                // SAFETY: the array is new, so nothing else can reach it, and this is its span.
-                unsafe { descriptor.first().base.write_bytes(0, descriptor.span_bytes()) };
-                Some(Dense { is_zeroed: true, ..dense(&descriptor) })
+                let array = api.exact_array(array)?;
+                let (first, _, count) = array.row_major()?;
+                // SAFETY: the array is new, so nothing else can reach it. It has `count` elements of this
+                // width, with no gaps.
+                unsafe { first.write_bytes(0, count * usize::from(width)) };
+                Some(Dense { first, dtype, count, is_zeroed: true })
             });
             self.tensors[k] = tensor.filter(|&tensor| parameter.is_aligned(tensor));
             self.held[k].array = array;
@@ -174,13 +176,6 @@ impl Drop for UsualCall<'_, '_> {
     fn drop(&mut self) {
         self.held.iter_mut().for_each(|held| held.claim = None);
     }
-}
-
-/// The memory of an array, from what `describe_usual` gave.
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn dense(array: &Descriptor) -> Dense {
-    let (first, count) = (array.first().base, array.layout().count());
-    Dense { first, dtype: array.dtype(), count, is_zeroed: false }
 }
 
 /// Checks a tensor that has its parameter's dtype, binds the names of its list, and claims it: exclusively,

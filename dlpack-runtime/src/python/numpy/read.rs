@@ -52,11 +52,46 @@ pub(in crate::python) struct Array<'a> {
     object: PhantomData<&'a PyObject>,
 }
 
-impl Array<'_> {
+impl<'a> Array<'a> {
     #[cfg(feature = "function")]
     #[inline]
     pub(in crate::python) fn dtype(self) -> DataType {
         self.dtype
+    }
+
+    #[inline]
+    pub(in crate::python) fn is_writable(self) -> bool {
+        self.fields.flags & (WRITEABLE | WARN_ON_WRITE) == WRITEABLE
+    }
+
+    /// The first element, the shape and the count, if the array is row-major and not empty. The shape is
+    /// NumPy's own, so it is given only where its sizes have 64 bits.
+    ///
+    /// [`describe_usual`](Self::describe_usual) would copy the axes, which a call does not need, and
+    /// so would slow each call.
+    #[cfg(feature = "function")]
+    #[inline]
+    pub(in crate::python) fn row_major(self) -> Option<(*mut u8, &'a [i64], usize)> {
+        let (rank, bytes) = (self.fields.rank as usize, isize::from(self.dtype.bits() / 8));
+        let mut count = Some(1_isize).filter(|_| rank <= crate::value::MAX_RANK)?;
+        for k in (0..rank).rev() {
+            // SAFETY: `k` is below the rank.
+            let (size, stride) = unsafe { self.axis(k) };
+            if size <= 0 || (size != 1 && stride != count.checked_mul(bytes)?) {
+                return None;
+            }
+            count = count.checked_mul(size)?;
+        }
+        let shape = match rank {
+            0 => &[],
+            // SAFETY: the array has a size for each axis, and no Python code runs while it is read.
+            _ => unsafe { core::slice::from_raw_parts(self.fields.shape, rank) },
+        };
+        Some((
+            self.fields.data.cast(),
+            bytemuck::try_cast_slice(shape).ok().filter(|_| super::IS_WIDE)?,
+            count as usize,
+        ))
     }
 
     /// The memory lives as long as the array does.
@@ -94,9 +129,8 @@ impl Array<'_> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn with_flag(self, mut descriptor: Descriptor) -> Descriptor {
-        let is_writable = self.fields.flags & (WRITEABLE | WARN_ON_WRITE) == WRITEABLE;
         // SAFETY: this is the array's own flag, and an import pairs the descriptor with a claim.
-        unsafe { descriptor.set_writable(is_writable) };
+        unsafe { descriptor.set_writable(self.is_writable()) };
         descriptor
     }
 

@@ -1,4 +1,4 @@
-//! The quick way to read an array, against the general one.
+//! The quick ways to read an array, against the general one.
 
 use alloc::vec::Vec;
 use core::marker::PhantomData;
@@ -28,6 +28,15 @@ fn describe_usual_gives_what_describe_does() {
             flags: one_of(&mut rng, &[0, WRITEABLE, WRITEABLE | WARN_ON_WRITE]),
         };
         let array = Array { fields, dtype, object: PhantomData };
+        #[cfg(feature = "function")]
+        if let Some((first, sizes, count)) = array.row_major() {
+            let layout = super::Layout::new(shape.len(), |k, _| {
+                (shape[k] as i64, (strides[k] / isize::from(dtype.bits() / 8)) as i64)
+            });
+            let layout = layout.unwrap();
+            assert!(layout.is_row_major() && first == fields.data.cast(), "{shape:?} {strides:?}");
+            assert_eq!((sizes, count), (layout.shape(), layout.count()));
+        }
         let Some(quick) = array.describe_usual() else { continue };
         let general = array.describe().ok().map(|general| general.descriptor.summary());
         assert_eq!(general, Some(quick.summary()), "{shape:?} {strides:?}");
