@@ -16,6 +16,7 @@ mod layout_model;
 mod library_views;
 mod managed_memory;
 mod mutable;
+mod outputs;
 mod raw_parts;
 mod shared_sizes;
 #[path = "../../dlpack-runtime/src/python/function/jax/subnormals.rs"]

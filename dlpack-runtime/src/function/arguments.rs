@@ -5,6 +5,7 @@ use alloc::format;
 use core::mem;
 
 use super::{Argument, CallError, Contents, Dense, Parameter};
+use crate::convert::export::AsDlpackMut;
 use crate::convert::import::{Adopt, Fill, Incoming, Source, adopt_whole};
 use crate::convert::{FromIntegers, Integer, narrow};
 use crate::error::{Error, ErrorKind, error};
@@ -95,19 +96,27 @@ impl<'a> Arguments<'a> {
         &'b mut self,
         index: usize,
     ) -> Result<(), Error> {
-        let (Some(parameter), Some(Argument { tensor: Some(tensor), copy, .. })) =
-            (self.parameters.get(index), self.arguments.get_mut(index))
+        let Some(parameter) = self.parameters.get(index) else { return Ok(()) };
+        // The bytes of a slice of `bool`s may never have been set, so its type is tried on no elements.
+        let is_mask = const {
+            let Signature { flat, host_only, dtype, .. } = *D::SIGNATURE;
+            flat && host_only && matches!(dtype, Some(DataType::BOOL))
+        };
+        if is_mask {
+            let mut empty = Incoming::new(<[bool]>::as_dlpack_mut(&mut [])?);
+            D::adopt(&mut empty, Fill::SHARE).map_err(|error| parameter.blame(error))?;
+        }
+        let Some(Argument { tensor: Some(tensor), copy, .. }) = self.arguments.get_mut(index)
         else {
             return Ok(());
         };
         parameter.check_written()?;
-        let is_bool = tensor.dtype() == DataType::BOOL;
-        if is_bool && parameter.is_slice {
-            // Its layout is all that can be wrong, and its bytes may never have been set.
+        if is_mask {
             let (incoming, own) = (Incoming::new(tensor.view_mut()?), parameter.signature);
             let outcome = incoming.check(own, Fill::SHARE, &mut []).map(drop);
             return outcome.map_err(|error| parameter.blame(error));
         }
+        let is_bool = tensor.dtype() == DataType::BOOL;
         match TensorViewMut::lend::<D>(tensor, copy, parameter) {
             // The bytes are what storage checks last, and the zeroing makes them valid.
             Err(error) if is_bool && error.kind() == ErrorKind::Value => Ok(()),

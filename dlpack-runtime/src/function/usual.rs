@@ -68,9 +68,11 @@ impl Parameter {
 
 #[cfg(test)]
 mod tests {
-    use super::{DataType, Function, Parameter};
+    use super::{DataType, Dense, Function, Parameter};
     use crate::convert::import::Importable;
-    use crate::signature::Signature;
+    use crate::element::UncheckedBool;
+    use crate::function::Arguments;
+    use crate::signature::{Signature, Sizes};
 
     const fn function(instances: &'static [&'static [Parameter]]) -> Function {
         Function {
@@ -100,5 +102,15 @@ mod tests {
         const DIFFERS: Function = function(&[&instance!(&[f32]), &instance!(&mut [f64])]);
         let chosen = [AGREES, DIFFERS].map(|own| own.usual_instance(|_| Some(DataType::F64)));
         assert_eq!(chosen, [Some(1), None]);
+    }
+
+    #[test]
+    fn an_output_that_would_write_bools_as_bytes_is_refused() {
+        let (mut mask, sizes, dtype) = ([1_u8; 2], Sizes::new(""), DataType::BOOL);
+        let slices = [Some(Dense { first: mask.as_mut_ptr(), dtype, count: 2, is_zeroed: false })];
+        let parameters = const { &instance!(&mut [UncheckedBool]) };
+        // SAFETY: the slice is `mask`, which nothing else uses.
+        let mut arguments = unsafe { Arguments::usual(0, parameters, &sizes, &slices) };
+        assert!(arguments.check_output::<&mut [UncheckedBool]>(0).is_err());
     }
 }
