@@ -1,3 +1,6 @@
+//! Work on plain tokens. Expressions are never parsed into trees, which would need syn's `full`
+//! feature and so lengthen every user's build: they are delimited here, and rustc judges them.
+
 mod ends;
 mod list;
 mod spelling;
