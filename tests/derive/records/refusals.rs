@@ -137,7 +137,7 @@ fn a_check_gives_back_every_member() {
     // What came back can be imported, and extended in order.
     let mut tensors = Outer::from_tensors(whole(ones(&[1]))).err().unwrap().into_inner();
     tensors.insert("a", ones(&[1]));
-    assert_eq!(tensors.iter().last().unwrap().0, "a");
+    assert_eq!(tensors.iter().next_back().unwrap().0, "a");
     assert!(Whole::<One<Buffer<f32>>>::from_tensors(tensors).is_ok());
 }
 
