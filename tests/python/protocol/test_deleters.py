@@ -1,5 +1,10 @@
 """Deleters on any thread and at any time. A mistake here kills the process, so each has its own."""
 
+import os
+import subprocess
+import sys
+from pathlib import Path
+
 import pytest
 from support import naming
 from support.process import exits_cleanly, run
@@ -185,6 +190,90 @@ AT_EXIT = {
 @pytest.mark.parametrize("script", AT_EXIT.values(), ids=AT_EXIT)
 def test_a_clean_exit_when(script):
     assert exits_cleanly(PRELUDE, script, "print('done')") == ["done"]
+
+
+@pytest.fixture
+def slow_gil(tmp_path, monkeypatch):
+    if sys.platform != "linux":
+        pytest.skip("it needs LD_PRELOAD")
+    library, source = tmp_path / "slow_gil.so", Path(__file__).with_name("slow_gil.c")
+    compiler = os.environ.get("CC", "cc")
+    subprocess.run([compiler, "-shared", "-fPIC", "-o", library, source], check=True)
+    monkeypatch.setenv("LD_PRELOAD", f"{os.environ.get('LD_PRELOAD', '')} {library}")
+    script = """
+        import ctypes
+        ensure = (ctypes.CDLL(name).PyGILState_Ensure for name in (None, {!r}))
+        print(len({{ctypes.cast(own, ctypes.c_void_p).value for own in ensure}}))
+    """
+    if exits_cleanly(script.format(str(library))) != ["1"]:
+        pytest.skip("this Python is linked statically")
+
+
+DROPS = {
+    "an export": "partial(capi.delete, capi.consume(tensor(3).__dlpack__()))",
+    "an import": "probe.hold(ramp(3)).release_detached",
+}
+
+
+@pytest.mark.usefixtures("slow_gil")
+@pytest.mark.parametrize("drop", DROPS.values(), ids=DROPS)
+@pytest.mark.parametrize("start", ["start()", "atexit.register(start)"])
+def test_a_clean_exit_when_a_daemon_thread_stalls_on_its_way_to_the_gil(drop, start):
+    script = f"""
+        import ctypes
+        from functools import partial
+
+        slow, ready = ctypes.PyDLL(None), threading.Event()
+
+        def work():
+            ready.wait()
+            drop = {drop}
+            slow.stall_this_thread()
+            drop()
+
+        def start():
+            ready.set()
+            eventually(slow.has_stalled)
+            print("stalled")
+
+        threading.Thread(target=work, daemon=True).start()
+        {start}
+    """
+    assert exits_cleanly(PRELUDE, script) == ["stalled"]
+
+
+def test_threads_still_drop_after_the_exit_handlers_are_cleared():
+    script = """
+        header = capi.consume(tensor(3).__dlpack__())
+        atexit._clear()
+        thread = threading.Thread(target=capi.delete, args=(header,))
+        thread.start()
+        thread.join()
+    """
+    assert exits_cleanly(PRELUDE, script, ALL_DROPPED) == ["dropped"]
+
+
+@pytest.mark.usefixtures("slow_gil")
+def test_a_forked_child_does_not_wait_at_exit_for_a_thread_that_it_lacks():
+    script = """
+        import ctypes, signal, warnings
+
+        slow = ctypes.PyDLL(None)
+        header = capi.consume(tensor(3).__dlpack__())
+
+        def work():
+            slow.stall_this_thread()
+            capi.delete(header)
+
+        threading.Thread(target=work).start()
+        eventually(slow.has_stalled)
+        warnings.simplefilter("ignore", DeprecationWarning)
+        if os.fork():
+            print(os.wait()[1])
+        else:
+            signal.alarm(60)
+    """
+    assert exits_cleanly(PRELUDE, script) == ["0"]
 
 
 def test_a_panic_in_drop_does_not_cross_into_c():

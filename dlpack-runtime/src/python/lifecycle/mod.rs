@@ -3,6 +3,8 @@
 //! PyO3's record of who holds the GIL is no guide here, because PyTorch releases the GIL behind its
 //! back before it calls a deleter. So this module asks CPython.
 
+mod gate;
+
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::cell::Cell;
@@ -56,8 +58,8 @@ pub(super) fn drop_attached<T: Send + 'static>(value: T) {
     if !is_running() {
         mem::forget(value);
     } else if let Some(thread) = thread_state().filter(|&thread| !is_stranger(thread)) {
-        // SAFETY: it is this thread's state, and the interpreter is running.
-        let _gil = unsafe { Gil::ensure(thread) };
+        // SAFETY: it is this thread's state, and the interpreter was running just now.
+        let Some(_gil) = (unsafe { Gil::ensure(thread) }) else { return mem::forget(value) };
         drop(value);
     } else {
         postpone(Box::new(value));
@@ -94,8 +96,9 @@ pub(super) fn drop_anywhere<T: Send + 'static>(value: T) {
     if is_running() && is_stranger(thread) {
         postpone(Box::new(value));
     } else if is_running() || FINALIZER.get() {
-        // SAFETY: it is this thread's state, and the interpreter runs or is finalised by this thread.
-        let _gil = unsafe { Gil::ensure(thread) };
+        // SAFETY: it is this thread's state, and the interpreter ran just now or is finalised by this
+        // thread.
+        let Some(_gil) = (unsafe { Gil::ensure(thread) }) else { return mem::forget(value) };
         // SAFETY: this thread holds the GIL, so attaching only brings PyO3's record up to date.
         unsafe { Python::attach_unchecked(|_| drop_shallow(value)) };
     } else {
@@ -126,8 +129,8 @@ pub(super) fn without_gil(wait: &mut (dyn FnMut() + Send)) {
     else {
         return wait();
     };
-    // SAFETY: it is this thread's state, and the interpreter is running.
-    let _gil = unsafe { Gil::ensure(thread) };
+    // SAFETY: it is this thread's state, and the interpreter was running just now.
+    let Some(_gil) = (unsafe { Gil::ensure(thread) }) else { return wait() };
     // SAFETY: this thread holds the GIL, so attaching only brings PyO3's record up to date.
     unsafe { Python::attach_unchecked(|py| py.detach(wait)) };
 }
@@ -142,11 +145,15 @@ pub fn detached(work: &mut (dyn FnMut() + Send)) -> Result<(), &'static str> {
         work();
         return Ok(());
     };
+    let reason = "Python is exiting, or this thread belongs to another interpreter";
     if !is_running() || is_stranger(thread) {
-        return Err("Python is exiting, or this thread belongs to another interpreter");
+        return Err(reason);
     }
-    // SAFETY: it is this thread's state, and the interpreter is running.
-    let _gil = unsafe { Gil::ensure(thread) };
+    // This may come before any import or export, and a child must not count this thread at the gate.
+    #[cfg(unix)]
+    fork::guard_locks();
+    // SAFETY: it is this thread's state, and the interpreter was running just now.
+    let _gil = unsafe { Gil::ensure(thread) }.ok_or(reason)?;
     // SAFETY: this thread holds the GIL, so attaching only brings PyO3's record up to date.
     unsafe { Python::attach_unchecked(|py| py.detach(work)) };
     Ok(())
@@ -224,18 +231,19 @@ struct Gil {
 // The replacements of `PyErr_Fetch` and `PyErr_Restore` are not in Python 3.11.
 #[allow(deprecated)]
 impl Gil {
+    /// Gives `None` if another thread has begun to finalise the interpreter since the caller looked.
+    ///
     /// # Safety
     ///
-    /// `thread` is this thread's state, and the interpreter still lets it take the GIL.
+    /// `thread` is this thread's state, and the rest is as for [`gate::pass`].
     #[inline]
-    unsafe fn ensure(thread: NonNull<ffi::PyThreadState>) -> Self {
+    unsafe fn ensure(thread: NonNull<ffi::PyThreadState>) -> Option<Self> {
         // Before Python 3.12.4, taking the GIL again while a thread's state is being cleared frees
         // it twice.
-        // SAFETY: the caller vouches for the thread state and the interpreter. If finalisation has
-        // begun since, CPython and PyO3 park this thread.
-        let state = (!holds_gil(thread)).then(|| unsafe { ffi::PyGILState_Ensure() });
+        // SAFETY: the caller vouches for the thread state and the interpreter.
+        let state = if holds_gil(thread) { None } else { Some(unsafe { gate::pass() }?) };
         // SAFETY: the thread had the GIL, or has just taken it.
-        unsafe { Self::held(state) }
+        Some(unsafe { Self::held(state) })
     }
 
     /// # Safety
@@ -311,11 +319,8 @@ fn install_hooks(py: Python<'_>) -> PyResult<()> {
     crate::driver::wait_inside(without_gil);
     #[cfg(unix)]
     fork::guard_locks();
-    let at_exit = PyCFunction::new_closure(py, None, None, |_, _| {
-        FINALIZER.set(true);
-        backlog().open = false;
-        drain();
-    });
+    let hook = ExitHook;
+    let at_exit = PyCFunction::new_closure(py, None, None, move |_, _| hook.run());
     let registered =
         at_exit.and_then(|hook| py.import("atexit")?.call_method1("register", (hook,)));
     // Imports fail late in finalisation, when the backlog should stay closed anyway.
@@ -324,8 +329,37 @@ fn install_hooks(py: Python<'_>) -> PyResult<()> {
         BEHIND.store(true, Ordering::Relaxed);
     })?;
     // A pending call may run in the main interpreter, so a subinterpreter asks for none.
-    backlog().open = registered.is_some() && INTERPRETER.load(Ordering::Relaxed) == 0;
+    let is_hooked = registered.is_some() && INTERPRETER.load(Ordering::Relaxed) == 0;
+    HOOKED.store(is_hooked, Ordering::Relaxed);
+    backlog().open = is_hooked;
     Ok(())
+}
+
+/// Whether the main interpreter's `atexit` has taken an [`ExitHook`].
+static HOOKED: AtomicBool = AtomicBool::new(false);
+
+/// Python drops its exit handlers once it has run them, just before it begins to finalise. It also drops
+/// one that came too late to be run.
+struct ExitHook;
+
+impl ExitHook {
+    fn run(&self) {
+        FINALIZER.set(true);
+        backlog().open = false;
+        drain();
+    }
+}
+
+impl Drop for ExitHook {
+    fn drop(&mut self) {
+        // Python code can clear the handlers and go on, as a child of `multiprocessing` does.
+        // SAFETY: once `atexit` has a hook, only its function's deallocation drops it, with the GIL.
+        let is_exit = || unsafe { ffi::PyEval_GetFrame() }.is_null();
+        if HOOKED.load(Ordering::Relaxed) && is_running() && is_exit() {
+            self.run();
+            gate::close();
+        }
+    }
 }
 
 /// Whether this process was forked from one that had used this module.
@@ -373,11 +407,12 @@ mod fork {
         }
         extern "C" fn in_child() {
             FORKED.store(true, Ordering::Relaxed);
+            super::gate::forget_other_threads();
             unlock();
         }
         // A second set of handlers would take the locks twice.
         static GUARDED: AtomicBool = AtomicBool::new(false);
-        if !GUARDED.swap(true, Ordering::Relaxed) {
+        if !GUARDED.load(Ordering::Relaxed) && !GUARDED.swap(true, Ordering::Relaxed) {
             pthread_atfork(lock, unlock, in_child);
         }
     }
