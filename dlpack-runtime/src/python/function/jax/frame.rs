@@ -36,7 +36,8 @@ pub(super) struct Buffer<'a> {
 impl<'a> Frame<'a> {
     /// # Safety
     ///
-    /// XLA made `frame`, and all that it points to lasts for `'a`.
+    /// XLA made `frame`. The lists, buffer headers and attributes that it points to last for `'a`, and do
+    /// not change.
     #[inline]
     pub(super) unsafe fn read(frame: &'a XLA_FFI_CallFrame) -> Result<Self, Error> {
         let XLA_FFI_CallFrame { args, rets, attrs: attributes, .. } = frame;
@@ -119,7 +120,7 @@ pub(super) fn dtypes() -> &'static [(c_int, DataType)] {
 ///
 /// # Safety
 ///
-/// For `'a`, `types` and `values` have `size` entries.
+/// For `'a`, `types` and `values` have `size` entries that do not change.
 #[inline]
 unsafe fn buffers<'a>(
     size: i64,
@@ -135,7 +136,7 @@ unsafe fn buffers<'a>(
 
 /// # Safety
 ///
-/// `span`, and the bytes that it describes, last for `'a`.
+/// `span`, and the bytes that it describes, last unchanged for `'a`.
 #[inline]
 unsafe fn bytes<'a>(span: *const XLA_FFI_ByteSpan) -> &'a [u8] {
     // SAFETY: the caller vouches for the span.
