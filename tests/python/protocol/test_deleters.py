@@ -242,6 +242,22 @@ def test_a_clean_exit_when_a_daemon_thread_stalls_on_its_way_to_the_gil(drop, st
     assert exits_cleanly(PRELUDE, script) == ["stalled"]
 
 
+@pytest.mark.skipif(sys.version_info < (3, 15), reason="exit does not join it")
+def test_a_thread_that_an_exit_handler_starts_is_not_stopped_by_its_drops():
+    script = """
+        many = [capi.consume(tensor(3).__dlpack__()) for _ in range(50_000)]
+
+        def work():
+            for header in many:
+                capi.delete(header)
+            print("finished")
+
+        atexit.register(threading.Thread(target=work).start)
+    """
+    for _ in range(8):
+        assert exits_cleanly(PRELUDE, script) == ["finished"]
+
+
 def test_threads_still_drop_after_the_exit_handlers_are_cleared():
     script = """
         header = capi.consume(tensor(3).__dlpack__())

@@ -18,7 +18,7 @@ use super::{FINALIZER, without_gil};
 static PASSING: AtomicUsize = AtomicUsize::new(0);
 const CLOSED: usize = 1 << (usize::BITS - 1);
 
-/// Whether the exit handlers have run, and so only daemon threads are left.
+/// Whether the exit handlers have run. From Python 3.15, exit still joins a thread that one of them started.
 static CLOSING: AtomicBool = AtomicBool::new(false);
 
 /// Takes the GIL, unless another thread has closed the gate.
@@ -32,17 +32,17 @@ pub(super) unsafe fn pass() -> Option<ffi::PyGILState_STATE> {
     // counted. The thread that finalises may take the GIL for as long as it has a state.
     let state = (is_open || FINALIZER.get()).then(|| unsafe { ffi::PyGILState_Ensure() });
     PASSING.fetch_sub(1, Ordering::AcqRel);
-    let has_taken = state == Some(ffi::PyGILState_STATE::PyGILState_UNLOCKED);
-    if has_taken && CLOSING.load(Ordering::Relaxed) && !FINALIZER.get() {
-        // It stops here, as CPython would stop it a moment later. Threads that came round again could
-        // keep the gate open for ever.
-        // SAFETY: this thread holds the GIL, and never uses Python again.
-        unsafe { ffi::PyEval_SaveThread() };
-        loop {
-            thread::park();
-        }
+    let taken = ffi::PyGILState_STATE::PyGILState_UNLOCKED;
+    if state != Some(taken) || !CLOSING.load(Ordering::Relaxed) || FINALIZER.get() {
+        return state;
     }
-    state
+    // Threads that came round again could keep the gate open for ever, so this one waits until it is shut.
+    // SAFETY: this undoes the call above.
+    unsafe { ffi::PyGILState_Release(taken) };
+    while PASSING.load(Ordering::Acquire) & CLOSED == 0 {
+        pause();
+    }
+    None
 }
 
 /// The thread that finalises calls it with the GIL. It has the GIL when the gate closes, so that a thread
@@ -51,8 +51,12 @@ pub(super) fn close() {
     CLOSING.store(true, Ordering::Relaxed);
     let shut = || PASSING.compare_exchange(0, CLOSED, Ordering::AcqRel, Ordering::Acquire);
     while shut().is_err_and(|passing| passing & CLOSED == 0) {
-        without_gil(&mut || thread::sleep(Duration::from_millis(1)));
+        without_gil(&mut pause);
     }
+}
+
+fn pause() {
+    thread::sleep(Duration::from_millis(1));
 }
 
 /// For the child of a fork.
