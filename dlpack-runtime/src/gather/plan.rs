@@ -24,7 +24,7 @@ pub(super) struct Cursor {
 
 impl Cursor {
     /// Moves `steps` items along `axis`. The result may lie outside the tensor.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn along(self, axis: CopyAxis, steps: usize) -> Self {
         Self {
             src: self.src.wrapping_offset(axis.src.wrapping_mul(steps as isize)),

@@ -1,4 +1,6 @@
 //! The export of a record: stage every member, and then give them all away, or take them all back.
+//!
+//! The larger functions are inline, so that only a program with records compiles them.
 
 use alloc::boxed::Box;
 use alloc::string::{String, ToString};
@@ -134,7 +136,6 @@ impl Export {
         ending
     }
 
-    // Inline, so that only a program with records compiles the sort.
     #[inline]
     fn name_used_twice(&self) -> Option<Error> {
         let places = Some(&self.places).filter(|_| self.has_dots)?;
@@ -199,6 +200,7 @@ impl<T: Storage + Send + 'static> Member for StagedMember<T> {
 
 /// Each member infers its open size by itself, so that a disagreement names both members. One with an
 /// axis of 0 has no length to infer from, so it goes last and takes what the others found.
+#[inline]
 fn lend_all(prefix: &str, fields: Sizes<'_>, members: &mut [&mut dyn Member]) -> Result<(), Error> {
     let (mut sizes, mut empty) = (fields.clone(), Vec::new());
     for member in members {
@@ -226,6 +228,7 @@ static POSITIONS: [Axis; MAX_RANK] = {
 
 impl Label<'_> {
     /// What is `known` of the axes that are laid over flat storage. Any other has its own shape.
+    #[inline]
     fn outer_sizes(&self, known: &Sizes<'_>) -> Result<Vec<Option<i64>>, Error> {
         let (Self { own, signature, .. }, mut sizes) = (self, Vec::new());
         for &axis in signature.axes().iter().filter(|_| signature.lays_out) {
@@ -243,6 +246,7 @@ impl Label<'_> {
     }
 
     /// Lends a member with the `outer` sizes that came from `known`, and binds its shape in `sizes`.
+    #[inline]
     fn lend(
         &self,
         member: &mut dyn Member,
@@ -276,6 +280,7 @@ impl Label<'_> {
 
     /// Names the member, and if its length is wrong also whatever gave its sizes.
     #[cold]
+    #[inline]
     fn blame(&self, mut error: Error, known: &Sizes<'_>) -> Error {
         let (signature, mut origins) = (self.signature, String::new());
         if signature.lays_out && error.kind() == ErrorKind::Shape {

@@ -1,4 +1,6 @@
 //! Which name fills which member. Only names are read here, and no tensor.
+//!
+//! The methods are inline, so that only a program with records compiles them.
 
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -32,6 +34,7 @@ pub(crate) struct Located {
 
 impl Located {
     /// `names` are sorted and distinct.
+    #[inline]
     pub(crate) fn new(record: &Part, names: &[String]) -> Result<Self, Error> {
         let (needs, denied) = (vec![None; names.len()], vec![false; names.len()]);
         let mut search =
@@ -44,6 +47,7 @@ impl Located {
 
 impl Part {
     /// The index that one segment of a name stands for. One that is too large saturates.
+    #[inline]
     pub(crate) fn index(segment: &str) -> Option<usize> {
         let is_plain = matches!(segment.as_bytes(), [b'0'] | [b'1'..=b'9', ..])
             && segment.bytes().all(|byte| byte.is_ascii_digit());
@@ -63,6 +67,7 @@ struct Search<'n> {
 
 impl Search<'_> {
     /// The names in scope that start with `prefix`.
+    #[inline]
     fn under(&self, prefix: &str) -> Range<usize> {
         let names = &self.names[self.scope.clone()];
         let before = names.partition_point(|name| **name < *prefix);
@@ -75,6 +80,7 @@ impl Search<'_> {
         self.scope.start + before..self.scope.start + before + len
     }
 
+    #[inline]
     fn field(&mut self, prefix: &str, own: &'static str, part: &Part) -> Result<Node, Error> {
         let (part, is_optional) = match *part {
             Part::Optional(inner) => (inner, true),
@@ -97,6 +103,7 @@ impl Search<'_> {
         }
     }
 
+    #[inline]
     fn group(&mut self, part: &Part, prefix: String) -> Result<Node, Error> {
         let (mut nodes, scope) = (Vec::new(), self.under(&prefix));
         let outer = core::mem::replace(&mut self.scope, scope);
@@ -126,6 +133,7 @@ impl Search<'_> {
     }
 
     /// Counts the indices that follow `prefix`. So the names bound the work, whatever the indices are.
+    #[inline]
     fn len_of(&self, prefix: &str) -> Result<usize, Error> {
         let indexed = self.names[self.scope.clone()].iter().filter_map(|name| {
             let segment = name[prefix.len()..].split('.').next()?;
@@ -145,6 +153,7 @@ impl Search<'_> {
         }
     }
 
+    #[inline]
     fn verdict(&self) -> Result<(), Error> {
         let unknown = |only_denied: bool| {
             let is_meant = |&k: &usize| self.needs[k].is_none() && (self.denied[k] || !only_denied);
