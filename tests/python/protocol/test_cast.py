@@ -242,9 +242,11 @@ def test_more_objects_than_memory_can_hold_are_refused_at_once():
 
 def test_a_signal_interrupts_the_walk_over_objects():
     script = """
-        import _thread, functools
+        import _thread, functools, signal
         import numpy as np
 
+        # A background job starts with the signal ignored.
+        signal.signal(signal.SIGINT, signal.default_int_handler)
         seen = []
 
         # Neither method runs Python code, which would look for signals itself.
