@@ -22,6 +22,15 @@ void stall_this_thread(void) {
 
 int has_stalled(void) { return stalled; }
 
+/* It never returns, because Python before 3.14 would end the thread by unwinding. */
+void delete_after_exit(void (*deleter)(void *), void *header) {
+    atexit(resume);
+    stalled = 1;
+    while (!has_finalised) usleep(1000);
+    deleter(header);
+    for (;;) pause();
+}
+
 int PyGILState_Ensure(void) {
     int (*ensure)(void) = (int (*)(void))dlsym(RTLD_NEXT, "PyGILState_Ensure");
     if (is_next) {

@@ -242,8 +242,27 @@ def test_a_clean_exit_when_a_daemon_thread_stalls_on_its_way_to_the_gil(drop, st
     assert exits_cleanly(PRELUDE, script) == ["stalled"]
 
 
+@pytest.mark.usefixtures("slow_gil")
+def test_a_clean_exit_when_a_daemon_thread_under_rust_drops_after_python_has_gone():
+    script = """
+        import ctypes
+
+        slow = ctypes.CDLL(None)
+        header = capi.consume(tensor(3, keep=Kept()).__dlpack__())
+
+        class Producer(routes.Modern):
+            def __dlpack__(self, **keywords):
+                slow.delete_after_exit(header.deleter, ctypes.byref(header))
+
+        threading.Thread(target=probe.hold, args=(Producer(ramp(3)),), daemon=True).start()
+        eventually(ctypes.PyDLL(None).has_stalled)
+        print("stalled")
+    """
+    assert exits_cleanly(PRELUDE, script) == ["stalled"]
+
+
 @pytest.mark.skipif(sys.version_info < (3, 15), reason="exit does not join it")
-def test_a_thread_that_an_exit_handler_starts_is_not_stopped_by_its_drops():
+def test_a_thread_that_an_exit_handler_starts_still_drops():
     script = """
         many = [capi.consume(tensor(3).__dlpack__()) for _ in range(50_000)]
 

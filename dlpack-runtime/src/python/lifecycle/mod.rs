@@ -90,6 +90,10 @@ pub(super) unsafe fn let_go_if_shared(object: *mut ffi::PyObject) -> bool {
 /// Drops a Rust value now, though it may hold `Py<_>` references. A panic does not escape.
 pub(super) fn drop_anywhere<T: Send + 'static>(value: T) {
     let Some(thread) = thread_state() else {
+        // Finalisation takes a daemon thread's state, even under a frame that PyO3 holds to be attached.
+        if !is_running() && !FINALIZER.get() {
+            return mem::forget(value);
+        }
         // PyO3 knows that this thread is not attached, and queues the references.
         return drop_shallow(value);
     };
