@@ -311,6 +311,51 @@ def test_a_forked_child_does_not_wait_at_exit_for_a_thread_that_it_lacks():
     assert exits_cleanly(PRELUDE, script) == ["0"]
 
 
+@pytest.mark.skipif(
+    (3, 12) <= sys.version_info < (3, 12, 3), reason="exit forbids a fork"
+)
+@pytest.mark.usefixtures("slow_gil")
+@pytest.mark.parametrize("waits", [True, False], ids=["exit waits", "exit has waited"])
+def test_a_child_that_another_thread_forks_during_exit_still_drops(waits):
+    script = f"""
+        import ctypes, signal, warnings
+
+        slow, exiting = ctypes.PyDLL(None), threading.Event()
+        first, second = (capi.consume(tensor(3).__dlpack__()) for _ in range(2))
+        warnings.simplefilter("ignore", DeprecationWarning)
+
+        def stall():
+            slow.stall_this_thread()
+            capi.delete(first)
+
+        def fork():
+            exiting.wait()
+            time.sleep(0.2)
+            if not os.fork():
+                signal.alarm(20)
+                before = alive()
+                capi.delete(second)
+                print(before - alive(), flush=True)
+                os._exit(0)
+
+        # Python drops this handler after the module's own, and so stays until the fork.
+        class Handler:
+            def __call__(self):
+                exiting.set()
+
+            def __del__(self):
+                forker.join()
+
+        forker = threading.Thread(target=fork, daemon=True)
+        forker.start()
+        atexit.register(Handler())
+        if {waits}:
+            threading.Thread(target=stall, daemon=True).start()
+            eventually(slow.has_stalled)
+    """
+    assert exits_cleanly(PRELUDE, script) == ["1"]
+
+
 def test_a_panic_in_drop_does_not_cross_into_c():
     script = """
         probe.panics_on_drop()

@@ -59,8 +59,10 @@ fn pause() {
     thread::sleep(Duration::from_millis(1));
 }
 
-/// For the child of a fork.
+/// For the child of a fork, which is exiting only if its one thread was the one to finalise.
 #[cfg(unix)]
 pub(super) fn forget_other_threads() {
-    PASSING.fetch_and(CLOSED, Ordering::Relaxed);
+    let is_exiting = FINALIZER.get();
+    PASSING.fetch_and(if is_exiting { CLOSED } else { 0 }, Ordering::Relaxed);
+    CLOSING.fetch_and(is_exiting, Ordering::Relaxed);
 }
