@@ -269,12 +269,12 @@ def test_a_thread_that_an_exit_handler_starts_still_drops():
         def work():
             for header in many:
                 capi.delete(header)
-            print("finished")
+            print(alive())
 
         atexit.register(threading.Thread(target=work).start)
     """
     for _ in range(8):
-        assert exits_cleanly(PRELUDE, script) == ["finished"]
+        assert exits_cleanly(PRELUDE, script) == ["0"]
 
 
 def test_threads_still_drop_after_the_exit_handlers_are_cleared():

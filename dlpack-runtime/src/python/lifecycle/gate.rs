@@ -18,7 +18,7 @@ use super::{FINALIZER, without_gil};
 static PASSING: AtomicUsize = AtomicUsize::new(0);
 const CLOSED: usize = 1 << (usize::BITS - 1);
 
-/// Whether the exit handlers have run. From Python 3.15, exit still joins a thread that one of them started.
+/// Whether the exit handlers have run. From Python 3.15, exit may still join a thread that a late one started.
 static CLOSING: AtomicBool = AtomicBool::new(false);
 
 /// Takes the GIL, unless another thread has closed the gate.

@@ -323,10 +323,7 @@ fn install_hooks(py: Python<'_>) -> PyResult<()> {
     crate::driver::wait_inside(without_gil);
     #[cfg(unix)]
     fork::guard_locks();
-    let hook = ExitHook;
-    let at_exit = PyCFunction::new_closure(py, None, None, move |_, _| hook.run());
-    let registered =
-        at_exit.and_then(|hook| py.import("atexit")?.call_method1("register", (hook,)));
+    let registered = ExitHook { is_last: py.version_info() < (3, 15) }.register(py);
     // Imports fail late in finalisation, when the backlog should stay closed anyway.
     let registered = tolerate::<PyImportError, _>(py, registered).inspect_err(|_| {
         INSTALLED.store(false, Ordering::Relaxed);
@@ -344,9 +341,18 @@ static HOOKED: AtomicBool = AtomicBool::new(false);
 
 /// Python drops its exit handlers once it has run them, just before it begins to finalise. It also drops
 /// one that came too late to be run.
-struct ExitHook;
+struct ExitHook {
+    /// From Python 3.15, exit goes on to join the threads that its handlers started, and then runs any new
+    /// handlers. So the first hook leaves it to a second to close the gate.
+    is_last: bool,
+}
 
 impl ExitHook {
+    fn register(self, py: Python<'_>) -> PyResult<Bound<'_, PyAny>> {
+        let at_exit = PyCFunction::new_closure(py, None, None, move |_, _| self.run())?;
+        py.import("atexit")?.call_method1("register", (at_exit,))
+    }
+
     fn run(&self) {
         FINALIZER.set(true);
         backlog().open = false;
@@ -357,11 +363,16 @@ impl ExitHook {
 impl Drop for ExitHook {
     fn drop(&mut self) {
         // Python code can clear the handlers and go on, as a child of `multiprocessing` does.
-        // SAFETY: once `atexit` has a hook, only its function's deallocation drops it, with the GIL.
+        // SAFETY: only `register` and its function's deallocation drop a hook, and both have the GIL.
         let is_exit = || unsafe { ffi::PyEval_GetFrame() }.is_null();
         if HOOKED.load(Ordering::Relaxed) && is_running() && is_exit() {
             self.run();
-            gate::close();
+            if self.is_last {
+                return gate::close();
+            }
+            // If Python refuses the second hook, it is dropped here, and so closes the gate at once.
+            // SAFETY: this thread holds the GIL, so attaching only brings PyO3's record up to date.
+            unsafe { Python::attach_unchecked(|py| drop(Self { is_last: true }.register(py))) };
         }
     }
 }
