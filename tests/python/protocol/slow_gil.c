@@ -23,11 +23,11 @@ void stall_this_thread(void) {
 int has_stalled(void) { return stalled; }
 
 /* It never returns, because Python before 3.14 would end the thread by unwinding. */
-void delete_after_exit(void (*deleter)(void *), void *header) {
+void call_after_exit(void (*function)(void *), void *argument) {
     atexit(resume);
     stalled = 1;
     while (!has_finalised) usleep(1000);
-    deleter(header);
+    function(argument);
     for (;;) pause();
 }
 

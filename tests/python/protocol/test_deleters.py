@@ -217,8 +217,13 @@ DROPS = {
 
 @pytest.mark.usefixtures("slow_gil")
 @pytest.mark.parametrize("drop", DROPS.values(), ids=DROPS)
-@pytest.mark.parametrize("start", ["start()", "atexit.register(start)"])
+@pytest.mark.parametrize(
+    "start",
+    ["start()", "atexit.register(start)", "tensor(1); atexit._clear(); start()"],
+)
 def test_a_clean_exit_when_a_daemon_thread_stalls_on_its_way_to_the_gil(drop, start):
+    if "detached" in drop and not naming.SINCE_0_29 and sys.version_info < (3, 14):
+        pytest.skip("PyO3 0.28 aborts at the end of `detach`, as the safety page says")
     script = f"""
         import ctypes
         from functools import partial
@@ -243,8 +248,16 @@ def test_a_clean_exit_when_a_daemon_thread_stalls_on_its_way_to_the_gil(drop, st
 
 
 @pytest.mark.usefixtures("slow_gil")
-def test_a_clean_exit_when_a_daemon_thread_under_rust_drops_after_python_has_gone():
-    script = """
+@pytest.mark.parametrize(
+    "call",
+    [
+        "header.deleter, ctypes.byref(header)",
+        f"ctypes.CDLL({naming.LIBRARY!r}).from_c_needs_python, b'attach'",
+    ],
+    ids=["a deleter", "a function"],
+)
+def test_a_clean_exit_when_a_daemon_thread_under_rust_outlives_python(call):
+    script = f"""
         import ctypes
 
         slow = ctypes.CDLL(None)
@@ -252,7 +265,7 @@ def test_a_clean_exit_when_a_daemon_thread_under_rust_drops_after_python_has_gon
 
         class Producer(routes.Modern):
             def __dlpack__(self, **keywords):
-                slow.delete_after_exit(header.deleter, ctypes.byref(header))
+                slow.call_after_exit({call})
 
         threading.Thread(target=probe.hold, args=(Producer(ramp(3)),), daemon=True).start()
         eventually(ctypes.PyDLL(None).has_stalled)

@@ -46,7 +46,7 @@ pub(super) unsafe fn pass() -> Option<ffi::PyGILState_STATE> {
 }
 
 /// The thread that finalises calls it with the GIL. It has the GIL when the gate closes, so that a thread
-/// which is turned away does not go on to raise an exception in Python.
+/// which is turned away seldom gets to raise an exception in Python.
 pub(super) fn close() {
     CLOSING.store(true, Ordering::Relaxed);
     let shut = || PASSING.compare_exchange(0, CLOSED, Ordering::AcqRel, Ordering::Acquire);

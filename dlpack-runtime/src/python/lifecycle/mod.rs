@@ -90,8 +90,7 @@ pub(super) unsafe fn let_go_if_shared(object: *mut ffi::PyObject) -> bool {
 /// Drops a Rust value now, though it may hold `Py<_>` references. A panic does not escape.
 pub(super) fn drop_anywhere<T: Send + 'static>(value: T) {
     let Some(thread) = thread_state() else {
-        // Finalisation takes a daemon thread's state, even under a frame that PyO3 holds to be attached.
-        if !is_running() && !FINALIZER.get() {
+        if may_have_lost_its_state() {
             return mem::forget(value);
         }
         // PyO3 knows that this thread is not attached, and queues the references.
@@ -145,11 +144,15 @@ pub(super) fn without_gil(wait: &mut (dyn FnMut() + Send)) {
 /// fails if the thread is Python's, and can no longer take the GIL to put that right.
 #[cfg(feature = "function")]
 pub fn detached(work: &mut (dyn FnMut() + Send)) -> Result<(), &'static str> {
+    let reason = "Python is exiting, or this thread belongs to another interpreter";
     let Some(thread) = thread_state() else {
+        // A C program may never start Python.
+        if HOOKED.load(Ordering::Relaxed) && may_have_lost_its_state() {
+            return Err(reason);
+        }
         work();
         return Ok(());
     };
-    let reason = "Python is exiting, or this thread belongs to another interpreter";
     if !is_running() || is_stranger(thread) {
         return Err(reason);
     }
@@ -205,6 +208,13 @@ fn is_stranger(thread: NonNull<ffi::PyThreadState>) -> bool {
 fn is_running() -> bool {
     // SAFETY: this may be called at any time, on any thread.
     unsafe { ffi::Py_IsInitialized() != 0 }
+}
+
+/// Finalisation takes a daemon thread's state, even under a frame that PyO3 holds to be attached. Such a
+/// thread then looks like one that Python never knew.
+#[inline]
+fn may_have_lost_its_state() -> bool {
+    !is_running() && !FINALIZER.get()
 }
 
 #[inline]
@@ -297,7 +307,7 @@ fn postpone(value: Box<dyn Send>) {
     if backlog.open && !backlog.queued {
         // If Python's queue is full, the next import or export drains the backlog instead.
         // SAFETY: this needs neither a thread state nor the GIL. The interpreter is alive, because
-        // its exit hook would have had to take the lock held here to clear `open`.
+        // its exit hook, when it is run or dropped, takes the lock held here to clear `open`.
         backlog.queued =
             unsafe { ffi::Py_AddPendingCall(Some(pending_call), ptr::null_mut()) } == 0;
     }
@@ -307,7 +317,8 @@ fn postpone(value: Box<dyn Send>) {
 fn drain() {
     let values = {
         let mut backlog = backlog();
-        BEHIND.store(INTERPRETER.load(Ordering::Relaxed) != 0, Ordering::Relaxed);
+        let stays = INTERPRETER.load(Ordering::Relaxed) != 0 || !INSTALLED.load(Ordering::Relaxed);
+        BEHIND.store(stays, Ordering::Relaxed);
         mem::take(&mut backlog.values)
     };
     drop_attached(values);
@@ -316,7 +327,6 @@ fn drain() {
 /// After an error, such as `KeyboardInterrupt`, the next call tries again.
 #[cold]
 fn install_hooks(py: Python<'_>) -> PyResult<()> {
-    static INSTALLED: AtomicBool = AtomicBool::new(false);
     if INSTALLED.swap(true, Ordering::Relaxed) {
         return Ok(());
     }
@@ -325,18 +335,24 @@ fn install_hooks(py: Python<'_>) -> PyResult<()> {
     fork::guard_locks();
     let registered = ExitHook { is_last: py.version_info() < (3, 15) }.register(py);
     // Imports fail late in finalisation, when the backlog should stay closed anyway.
-    let registered = tolerate::<PyImportError, _>(py, registered).inspect_err(|_| {
-        INSTALLED.store(false, Ordering::Relaxed);
-        BEHIND.store(true, Ordering::Relaxed);
-    })?;
+    let registered = tolerate::<PyImportError, _>(py, registered).inspect_err(|_| unhook())?;
     // A pending call may run in the main interpreter, so a subinterpreter asks for none.
     let is_hooked = registered.is_some() && INTERPRETER.load(Ordering::Relaxed) == 0;
-    HOOKED.store(is_hooked, Ordering::Relaxed);
+    HOOKED.fetch_or(is_hooked, Ordering::Relaxed);
     backlog().open = is_hooked;
     Ok(())
 }
 
-/// Whether the main interpreter's `atexit` has taken an [`ExitHook`].
+/// Asks for no pending call until the next import or export has installed the hooks again.
+fn unhook() {
+    backlog().open = false;
+    INSTALLED.store(false, Ordering::Relaxed);
+    BEHIND.store(true, Ordering::Relaxed);
+}
+
+static INSTALLED: AtomicBool = AtomicBool::new(false);
+
+/// Whether the main interpreter's `atexit` has ever taken an [`ExitHook`].
 static HOOKED: AtomicBool = AtomicBool::new(false);
 
 /// Python drops its exit handlers once it has run them, just before it begins to finalise. It also drops
@@ -362,18 +378,21 @@ impl ExitHook {
 
 impl Drop for ExitHook {
     fn drop(&mut self) {
+        if !HOOKED.load(Ordering::Relaxed) || !is_running() {
+            return;
+        }
         // Python code can clear the handlers and go on, as a child of `multiprocessing` does.
         // SAFETY: only `register` and its function's deallocation drop a hook, and both have the GIL.
-        let is_exit = || unsafe { ffi::PyEval_GetFrame() }.is_null();
-        if HOOKED.load(Ordering::Relaxed) && is_running() && is_exit() {
-            self.run();
-            if self.is_last {
-                return gate::close();
-            }
-            // If Python refuses the second hook, it is dropped here, and so closes the gate at once.
-            // SAFETY: this thread holds the GIL, so attaching only brings PyO3's record up to date.
-            unsafe { Python::attach_unchecked(|py| drop(Self { is_last: true }.register(py))) };
+        if !unsafe { ffi::PyEval_GetFrame() }.is_null() {
+            return unhook();
         }
+        self.run();
+        if self.is_last {
+            return gate::close();
+        }
+        // If Python refuses the second hook, it is dropped here, and so closes the gate at once.
+        // SAFETY: this thread holds the GIL, so attaching only brings PyO3's record up to date.
+        unsafe { Python::attach_unchecked(|py| drop(Self { is_last: true }.register(py))) };
     }
 }
 
