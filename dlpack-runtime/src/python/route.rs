@@ -128,6 +128,10 @@ fn route(class: &Bound<'_, PyType>, bases: &[Bound<'_, PyType>]) -> PyResult<Rou
                 None => break,
             }
         }
+        // From NumPy 2.6 a scalar has a `__dlpack__`, which takes less than its buffer does.
+        if names.contains("__dlpack__")? && is_named(base, "numpy", "generic")? {
+            return Ok(Route::Scalar);
+        }
         // An inherited table would bypass these overrides.
         let overrides = names.contains("__dlpack__")? || names.contains("__torch_function__")?;
         if overrides && !is_parameter(base)? {
@@ -149,11 +153,15 @@ fn bases<'py>(class: &Bound<'py, PyType>) -> PyResult<Vec<Bound<'py, PyType>>> {
 /// Whether the class is, or derives from, the one of this name in this package.
 pub(super) fn inherits(class: &Bound<'_, PyType>, package: &str, name: &str) -> PyResult<bool> {
     for base in bases(class)? {
-        if base.name()? == name && package_of(&base)? == package {
+        if is_named(&base, package, name)? {
             return Ok(true);
         }
     }
     Ok(false)
+}
+
+fn is_named(class: &Bound<'_, PyType>, package: &str, name: &str) -> PyResult<bool> {
+    Ok(class.name()? == name && package_of(class)? == package)
 }
 
 /// It is empty for a class that names no module.
