@@ -247,15 +247,15 @@ def test_a_clean_exit_when_a_daemon_thread_stalls_on_its_way_to_the_gil(drop, st
     assert exits_cleanly(PRELUDE, script) == ["stalled"]
 
 
+# A C function of one argument, which would use Python.
+LATE_CALLS = {
+    "a deleter": "header.deleter, ctypes.byref(header)",
+    "a function": f"ctypes.CDLL({naming.LIBRARY!r}).from_c_needs_python, b'attach'",
+}
+
+
 @pytest.mark.usefixtures("slow_gil")
-@pytest.mark.parametrize(
-    "call",
-    [
-        "header.deleter, ctypes.byref(header)",
-        f"ctypes.CDLL({naming.LIBRARY!r}).from_c_needs_python, b'attach'",
-    ],
-    ids=["a deleter", "a function"],
-)
+@pytest.mark.parametrize("call", LATE_CALLS.values(), ids=LATE_CALLS)
 def test_a_clean_exit_when_a_daemon_thread_under_rust_outlives_python(call):
     script = f"""
         import ctypes
@@ -272,6 +272,28 @@ def test_a_clean_exit_when_a_daemon_thread_under_rust_outlives_python(call):
         print("stalled")
     """
     assert exits_cleanly(PRELUDE, script) == ["stalled"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it needs `__cxa_atexit`")
+@pytest.mark.parametrize("call", LATE_CALLS.values(), ids=LATE_CALLS)
+def test_a_clean_exit_from_under_rust_when_c_calls_afterwards(call):
+    script = f"""
+        import ctypes
+
+        header = capi.consume(tensor(3, keep=[Kept()]).__dlpack__())
+        call = {call}
+        # The argument must outlast Python.
+        ctypes.pythonapi.Py_IncRef(ctypes.py_object(call))
+        ctypes.CDLL(None)["__cxa_atexit"](*call, None)
+
+        class Producer(routes.Modern):
+            def __dlpack__(self, **keywords):
+                print("exiting", flush=True)
+                ctypes.pythonapi.Py_Exit(0)
+
+        probe.hold(Producer(ramp(3)))
+    """
+    assert exits_cleanly(PRELUDE, script) == ["exiting"]
 
 
 @pytest.mark.skipif(sys.version_info < (3, 15), reason="exit does not join it")

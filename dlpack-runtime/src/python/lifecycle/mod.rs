@@ -90,7 +90,7 @@ pub(super) unsafe fn let_go_if_shared(object: *mut ffi::PyObject) -> bool {
 /// Drops a Rust value now, though it may hold `Py<_>` references. A panic does not escape.
 pub(super) fn drop_anywhere<T: Send + 'static>(value: T) {
     let Some(thread) = thread_state() else {
-        if may_have_lost_its_state() {
+        if !is_running() {
             return mem::forget(value);
         }
         // PyO3 knows that this thread is not attached, and queues the references.
@@ -147,7 +147,7 @@ pub fn detached(work: &mut (dyn FnMut() + Send)) -> Result<(), &'static str> {
     let reason = "Python is exiting, or this thread belongs to another interpreter";
     let Some(thread) = thread_state() else {
         // A C program may never start Python.
-        if HOOKED.load(Ordering::Relaxed) && may_have_lost_its_state() {
+        if HAS_RUN.load(Ordering::Relaxed) && !is_running() {
             return Err(reason);
         }
         work();
@@ -210,13 +210,8 @@ fn is_running() -> bool {
     unsafe { ffi::Py_IsInitialized() != 0 }
 }
 
-/// Finalisation takes a daemon thread's state, even under a frame that PyO3 holds to be attached. Such a
-/// thread then looks like one that Python never knew.
-#[inline]
-fn may_have_lost_its_state() -> bool {
-    !is_running() && !FINALIZER.get()
-}
-
+/// Finalisation takes every thread's state, even under a frame that PyO3 holds to be attached. So `None`
+/// means a thread that Python does not know only while the interpreter runs.
 #[inline]
 fn thread_state() -> Option<NonNull<ffi::PyThreadState>> {
     // SAFETY: this needs no GIL, and gives null when there is no interpreter.
@@ -330,6 +325,7 @@ fn install_hooks(py: Python<'_>) -> PyResult<()> {
     if INSTALLED.swap(true, Ordering::Relaxed) {
         return Ok(());
     }
+    HAS_RUN.store(true, Ordering::Relaxed);
     crate::driver::wait_inside(without_gil);
     #[cfg(unix)]
     fork::guard_locks();
@@ -338,21 +334,24 @@ fn install_hooks(py: Python<'_>) -> PyResult<()> {
     let registered = tolerate::<PyImportError, _>(py, registered).inspect_err(|_| unhook())?;
     // A pending call may run in the main interpreter, so a subinterpreter asks for none.
     let is_hooked = registered.is_some() && INTERPRETER.load(Ordering::Relaxed) == 0;
-    HOOKED.fetch_or(is_hooked, Ordering::Relaxed);
+    HOOKED.store(is_hooked, Ordering::Relaxed);
     backlog().open = is_hooked;
     Ok(())
 }
 
-/// Asks for no pending call until the next import or export has installed the hooks again.
+/// Has the next import or export install the hooks again.
 fn unhook() {
-    backlog().open = false;
+    HOOKED.store(false, Ordering::Relaxed);
     INSTALLED.store(false, Ordering::Relaxed);
     BEHIND.store(true, Ordering::Relaxed);
 }
 
 static INSTALLED: AtomicBool = AtomicBool::new(false);
 
-/// Whether the main interpreter's `atexit` has ever taken an [`ExitHook`].
+/// Whether this module has ever seen Python running.
+static HAS_RUN: AtomicBool = AtomicBool::new(false);
+
+/// Whether the main interpreter's `atexit` has an [`ExitHook`].
 static HOOKED: AtomicBool = AtomicBool::new(false);
 
 /// Python drops its exit handlers once it has run them, just before it begins to finalise. It also drops
@@ -378,12 +377,14 @@ impl ExitHook {
 
 impl Drop for ExitHook {
     fn drop(&mut self) {
+        backlog().open = false;
         if !HOOKED.load(Ordering::Relaxed) || !is_running() {
             return;
         }
-        // Python code can clear the handlers and go on, as a child of `multiprocessing` does.
+        // Python code can run or clear the handlers and go on, as a child of `multiprocessing` does.
         // SAFETY: only `register` and its function's deallocation drop a hook, and both have the GIL.
         if !unsafe { ffi::PyEval_GetFrame() }.is_null() {
+            FINALIZER.set(false);
             return unhook();
         }
         self.run();
