@@ -68,9 +68,15 @@ fn every_path_frees_what_it_allocates() {
         drop(Matrix::from_dlpack(Producer::new(&[6], None).import().unwrap()));
         drop(Producer::new(&[1; 20], None).import().unwrap().view().copy());
         drop(Producer::new(&[-1; 20], None).import());
-        let legacy = Counted::new().0.into_dlpack().unwrap().into_raw_legacy().unwrap();
-        // SAFETY: `into_raw_legacy` gave it up.
-        drop(unsafe { ManagedTensor::from_raw_legacy(legacy) });
+        // Above rank 8 the axes are allocated.
+        for shape in [&[1][..], &[1; 20]] {
+            let tensor = ramp(1).into_builder().shape(shape).build().unwrap();
+            // SAFETY: `into_raw_legacy` gave it up.
+            let tensor =
+                unsafe { ManagedTensor::from_raw_legacy(tensor.into_raw_legacy().unwrap()) };
+            // SAFETY: `into_raw` gave it up, under a new header.
+            drop(unsafe { ManagedTensor::from_raw(tensor.unwrap().into_raw()) });
+        }
     });
     assert_eq!(tally.frees, tally.allocations);
 }

@@ -143,8 +143,10 @@ impl ManagedTensor {
     /// Exports a tensor that has no versioned header of its own, or one with other flags.
     fn wrap(self) -> *mut DLManagedTensorVersioned {
         let wrapper = export(self, |tensor| Ok(tensor.lend()));
-        let wrapper = ManuallyDrop::new(wrapper.expect("a managed tensor always exports"));
-        wrapper.owner.header(wrapper.descriptor.flags()).expect("a new export has its own header")
+        let Self { descriptor, owner } = wrapper.expect("a managed tensor always exports");
+        ManuallyDrop::new(owner)
+            .header(descriptor.flags())
+            .expect("a new export has its own header")
     }
 
     /// Gives the tensor to a legacy consumer, which must call its deleter once, on any thread.
