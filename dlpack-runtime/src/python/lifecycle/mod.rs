@@ -3,7 +3,10 @@
 //! PyO3's record of who holds the GIL is no guide here, because PyTorch releases the GIL behind its
 //! back before it calls a deleter. So this module asks CPython.
 
+#[cfg(unix)]
+mod fork;
 mod gate;
+mod hooks;
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
@@ -14,12 +17,10 @@ use core::ptr::{self, NonNull};
 use core::sync::atomic::{AtomicBool, AtomicIsize, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use pyo3::exceptions::{PyImportError, PyRuntimeError};
+use pyo3::exceptions::PyRuntimeError;
 use pyo3::ffi;
 use pyo3::prelude::*;
-use pyo3::types::PyCFunction;
 
-use super::errors::tolerate;
 use crate::tensor::DropQueue;
 
 /// What threads without a Python thread state have left for one that has the GIL.
@@ -147,7 +148,7 @@ pub fn detached(work: &mut (dyn FnMut() + Send)) -> Result<(), &'static str> {
     let reason = "Python is exiting, or this thread belongs to another interpreter";
     let Some(thread) = thread_state() else {
         // A C program may never start Python.
-        if HAS_RUN.load(Ordering::Relaxed) && !is_running() {
+        if hooks::HAS_RUN.load(Ordering::Relaxed) && !is_running() {
             return Err(reason);
         }
         work();
@@ -184,7 +185,7 @@ fn catch_up_slowly(py: Python<'_>) -> PyResult<()> {
             "expected the main interpreter, got a subinterpreter on a thread of another, where dropping a tensor would deadlock before Python 3.12: use the main interpreter, or a thread that the subinterpreter started",
         ));
     }
-    install_hooks(py)?;
+    hooks::install(py)?;
     drain();
     Ok(())
 }
@@ -312,89 +313,12 @@ fn postpone(value: Box<dyn Send>) {
 fn drain() {
     let values = {
         let mut backlog = backlog();
-        let stays = INTERPRETER.load(Ordering::Relaxed) != 0 || !INSTALLED.load(Ordering::Relaxed);
+        let stays =
+            INTERPRETER.load(Ordering::Relaxed) != 0 || !hooks::INSTALLED.load(Ordering::Relaxed);
         BEHIND.store(stays, Ordering::Relaxed);
         mem::take(&mut backlog.values)
     };
     drop_attached(values);
-}
-
-/// After an error, such as `KeyboardInterrupt`, the next call tries again.
-#[cold]
-fn install_hooks(py: Python<'_>) -> PyResult<()> {
-    if INSTALLED.swap(true, Ordering::Relaxed) {
-        return Ok(());
-    }
-    HAS_RUN.store(true, Ordering::Relaxed);
-    crate::driver::wait_inside(without_gil);
-    #[cfg(unix)]
-    fork::guard_locks();
-    let registered = ExitHook { is_last: py.version_info() < (3, 15) }.register(py);
-    // Imports fail late in finalisation, when the backlog should stay closed anyway.
-    let registered = tolerate::<PyImportError, _>(py, registered).inspect_err(|_| unhook())?;
-    // A pending call may run in the main interpreter, so a subinterpreter asks for none.
-    let is_hooked = registered.is_some() && INTERPRETER.load(Ordering::Relaxed) == 0;
-    HOOKED.store(is_hooked, Ordering::Relaxed);
-    backlog().open = is_hooked;
-    Ok(())
-}
-
-/// Has the next import or export install the hooks again.
-fn unhook() {
-    HOOKED.store(false, Ordering::Relaxed);
-    INSTALLED.store(false, Ordering::Relaxed);
-    BEHIND.store(true, Ordering::Relaxed);
-}
-
-static INSTALLED: AtomicBool = AtomicBool::new(false);
-
-/// Whether this module has ever seen Python running.
-static HAS_RUN: AtomicBool = AtomicBool::new(false);
-
-/// Whether the main interpreter's `atexit` has an [`ExitHook`].
-static HOOKED: AtomicBool = AtomicBool::new(false);
-
-/// Python drops its exit handlers once it has run them, just before it begins to finalise. It also drops
-/// one that came too late to be run.
-struct ExitHook {
-    /// From Python 3.15, exit goes on to join the threads that its handlers started, and then runs any new
-    /// handlers. So the first hook leaves it to a second to close the gate.
-    is_last: bool,
-}
-
-impl ExitHook {
-    fn register(self, py: Python<'_>) -> PyResult<Bound<'_, PyAny>> {
-        let at_exit = PyCFunction::new_closure(py, None, None, move |_, _| self.run())?;
-        py.import("atexit")?.call_method1("register", (at_exit,))
-    }
-
-    fn run(&self) {
-        FINALIZER.set(true);
-        backlog().open = false;
-        drain();
-    }
-}
-
-impl Drop for ExitHook {
-    fn drop(&mut self) {
-        backlog().open = false;
-        if !HOOKED.load(Ordering::Relaxed) || !is_running() {
-            return;
-        }
-        // Python code can run or clear the handlers and go on, as a child of `multiprocessing` does.
-        // SAFETY: only `register` and its function's deallocation drop a hook, and both have the GIL.
-        if !unsafe { ffi::PyEval_GetFrame() }.is_null() {
-            FINALIZER.set(false);
-            return unhook();
-        }
-        self.run();
-        if self.is_last {
-            return gate::close();
-        }
-        // If Python refuses the second hook, it is dropped here, and so closes the gate at once.
-        // SAFETY: this thread holds the GIL, so attaching only brings PyO3's record up to date.
-        unsafe { Python::attach_unchecked(|py| drop(Self { is_last: true }.register(py))) };
-    }
 }
 
 /// Whether this process was forked from one that had used this module.
@@ -408,47 +332,5 @@ pub(super) fn note_on_fork() -> &'static str {
             ". In this forked process, a borrow that another thread held at the fork never ends: fork while no thread is in such a call, or use the `spawn` start method"
         }
         false => "",
-    }
-}
-
-/// Keeps a forked child, such as a `DataLoader` worker, from inheriting a lock that another thread
-/// held.
-#[cfg(unix)]
-mod fork {
-    use core::any::Any;
-
-    use super::{AtomicBool, Box, Cell, FORKED, Ordering, backlog, c_int};
-
-    unsafe extern "C" {
-        safe fn pthread_atfork(
-            before: extern "C" fn(),
-            parent: extern "C" fn(),
-            child: extern "C" fn(),
-        ) -> c_int;
-    }
-
-    std::thread_local! {
-        static HELD: Cell<Option<Box<dyn Any>>> = const { Cell::new(None) };
-    }
-
-    pub(super) fn guard_locks() {
-        extern "C" fn lock() {
-            let _ = HELD.try_with(|held| {
-                held.set(Some(Box::new((backlog(), crate::python::claims::lock()))))
-            });
-        }
-        extern "C" fn unlock() {
-            let _ = HELD.try_with(Cell::take);
-        }
-        extern "C" fn in_child() {
-            FORKED.store(true, Ordering::Relaxed);
-            super::gate::forget_other_threads();
-            unlock();
-        }
-        // A second set of handlers would take the locks twice.
-        static GUARDED: AtomicBool = AtomicBool::new(false);
-        if !GUARDED.load(Ordering::Relaxed) && !GUARDED.swap(true, Ordering::Relaxed) {
-            pthread_atfork(lock, unlock, in_child);
-        }
     }
 }
