@@ -17,7 +17,7 @@ import numpy as np
 import probe
 import twin
 from support import routes, sanitizer
-from support.counting import alive, eventually, ramp
+from support.counting import address, alive, eventually, ramp
 
 THREADS = 8
 ROUNDS = 10
@@ -67,9 +67,7 @@ def pass_records(module, route, x, y):
     assert made["sums"][0] == 28
     layer = {"weight": route(x.reshape(8, 8))}
     model = module.record_model({"encoder": {"layers": [layer]}})
-    # `__array_interface__` would have CPython rebuild its table of interned strings, in each thread's heap.
-    weight = np.from_dlpack(model["encoder.layers.0.weight"])
-    assert weight.ctypes.data == x.ctypes.data
+    assert address(np.from_dlpack(model["encoder.layers.0.weight"])) == address(x)
     assert is_refused(ValueError, module.record_echo, linear | {"bias": route(y)})
     assert is_refused(ValueError, module.record_model, {"head.weight": route(x)})
     assert is_refused(BufferError, module.record_swap, {"a": y, "b": route(y)})

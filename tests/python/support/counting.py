@@ -29,7 +29,8 @@ def eventually(condition):
 
 
 def address(array):
-    return array.__array_interface__["data"][0]
+    # `__array_interface__` churns CPython's table of interned strings, which the soak would see as growth.
+    return array.ctypes.data
 
 
 def ramp(*shape):
